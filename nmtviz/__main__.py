@@ -1,0 +1,5 @@
+import sys
+
+from nmtviz.cli import main
+
+sys.exit(main())

@@ -1,0 +1,44 @@
+"""`nmtviz corpus` and `nmtviz download`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from nmtviz.cli.options import Columns, column_numbers
+
+
+def corpus(
+    file: Annotated[Path, Argument(help="TSV or CSV: plain, .gz, .xz or .zip.")],
+    target_file: Annotated[Path | None, Argument(help="The line-aligned other side.")] = None,
+    columns: Columns = "",
+) -> None:
+    """Print the pairs as training would read them, as TSV, and a summary on stderr."""
+    from nmtviz.corpus.reading import read_corpus
+
+    read = read_corpus(file, target_file, column_numbers(columns))
+    sys.stdout.writelines(f"{source}\t{target}\n" for source, target in read.pairs)
+    print(*read.summary(), sep="\n", file=sys.stderr)
+
+
+def download(
+    name: Annotated[str, Argument(help="tatoeba or europarl.")],
+    languages: Annotated[str, Argument(help="Source and target codes, such as en-de.")],
+) -> None:
+    """Fetch a corpus from OPUS into the cache, and print its path."""
+    from rich.console import Console
+    from rich.progress import DownloadColumn, Progress
+
+    from nmtviz.corpus.download import fetch
+
+    columns = (*Progress.get_default_columns(), DownloadColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Downloading", total=None)
+        path = fetch(
+            name, languages, lambda done, size: bar.update(task, completed=done, total=size)
+        )
+    print(path)
+    source, target = languages.lower().split("-")
+    swap = " --columns 2,1" if source > target else ""  # OPUS orders the codes alphabetically
+    print(f'Train on it: nmtviz train "{path}"{swap} --out my-model.safetensors', file=sys.stderr)

@@ -1,0 +1,69 @@
+"""`nmtviz evaluate`."""
+
+import json as json_format
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import nmtviz
+from nmtviz.cli.options import Device, Json, Model
+from nmtviz.files import DEFAULT_MODEL, model_file
+from nmtviz.limits import DEFAULT_BEAM
+
+
+def evaluate(
+    files: Annotated[list[Path], Argument(help="Test pairs. A third column may hold word links.")],
+    model: Model = DEFAULT_MODEL,
+    beam: Annotated[int, Option(help="Guesses kept at once, 1 to 12.")] = DEFAULT_BEAM,
+    reverse: Annotated[bool, Option("--reverse", help="The source is the second column.")] = False,
+    typing: Annotated[
+        bool, Option("--typing", help="Also score untidy typing, and new names and numbers.")
+    ] = False,
+    against: Annotated[str | None, Option(help="A model to compare BLEU with.")] = None,
+    write_card: Annotated[
+        bool, Option("--write-card", help="Store the scores in the model's card.")
+    ] = False,
+    json: Json = False,
+    device: Device = None,
+) -> None:
+    """Score a model: BLEU, chrF, BLEU by length, alignment error."""
+    from nmtviz import checkpoint, evaluation
+
+    translator = nmtviz.load(model, device)
+    rival = nmtviz.load(against, device) if against else None
+    for path in files:
+        scores = evaluation.evaluate(translator, path, beam, reverse, typing)
+        if rival and "bleu" in scores:
+            theirs = evaluation.evaluate(rival, path, beam, reverse)
+            scores["times_rival"] = {
+                key: round(scores[key] / theirs[key], 2)
+                for key in ("bleu", "bleu_41_60")
+                if key in scores and theirs.get(key)
+            }
+        if json:
+            print(json_format.dumps({"file": path.name} | scores))
+        else:
+            print(f"{path.name}: {scores['pairs']:,} pairs", *_lines(scores), sep="\n  ")
+        if write_card:
+            translator.card.scores[path.name] = scores
+            checkpoint.write_card(model_file(model), translator.card)
+
+
+def _lines(scores: dict[str, Any]) -> Iterator[str]:
+    if "alignment_error" in scores:
+        yield f"alignment error {scores['alignment_error']}%"
+        yield f"mean top weight {scores['mean_top_weight']}"
+        return
+    yield f"BLEU {scores['bleu']:.1f}  {scores['bleu_signature']}"
+    yield f"chrF {scores['chrf']:.1f}  {scores['chrf_signature']}"
+    yield f"exactly right {scores['exact']}%"
+    for band in scores["by_length"]:
+        yield "{from}-{to} words: BLEU {bleu:.1f}, exact {exact}%, {pairs} pairs".format(**band)
+    if "long_share" in scores:
+        yield f"41-60 words as a share of 11-30 words: {scores['long_share']}%"
+    for name, value in scores.get("typing", {}).items():
+        yield f"{name}: {value}% " + ("arrive" if "names" in name else "of tidy BLEU")
+    for key, ratio in scores.get("times_rival", {}).items():
+        yield f"{'all lengths' if key == 'bleu' else '41-60 words'}: {ratio} times the other's BLEU"

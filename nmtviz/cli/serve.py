@@ -1,0 +1,20 @@
+"""`nmtviz app`."""
+
+from typing import Annotated
+
+from typer import Context, Option
+
+
+def app(
+    context: Context,
+    share: Annotated[
+        bool, Option("--share", help="Let phones on the local network in, and show a QR code.")
+    ] = False,
+    trust_guests: Annotated[
+        bool, Option("--trust-guests", help="Let everyone train, upload and see your models.")
+    ] = False,
+) -> None:
+    """Open the app. Other options, such as --server.port 8000, go to Streamlit."""
+    from nmtviz.ui.launch import launch
+
+    launch(context.args, share, trust_guests)

@@ -1,0 +1,1 @@
+"""Parallel text: reading it, downloading it, generating it and making it noisy."""

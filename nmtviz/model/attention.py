@@ -1,0 +1,58 @@
+"""The alignment model (section 3.1): how much each source piece matters for the next word."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+from nmtviz.model.config import ModelConfig
+from nmtviz.model.encoder import Source
+from nmtviz.model.speed import fusable, times
+
+Scorer = Callable[[Tensor], Tensor]  # queries (batch, n, decoder) -> scores (batch, n, source)
+NORMED_SCALE = 4.0  # the norm bounds the scores, and this gives them room to be decisive
+
+
+class Additive(nn.Module):
+    """e_ij = vᵀ tanh(W q_i + U h_j)   (appendix A.1.2)"""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        size = config.attention_size
+        self.W = nn.Linear(config.decoder_size, size, bias=False)
+        self.U = nn.Linear(config.annotation_size, size)
+        self.v = nn.Parameter(torch.randn(size) / size**0.5 / NORMED_SCALE)
+        self.query_norm, self.key_norm = _norm(config, size), _norm(config, size)
+        self.scale = NORMED_SCALE if config.norm else 1.0
+
+    def forward(self, source: Source) -> Scorer:
+        keys = self.key_norm(self.U(source.annotations))  # the same at every step
+        W, v = times(self.W.weight.T), (self.scale * self.v).to(keys.dtype)
+        return lambda query: _additive(self.query_norm(W(query)), keys, v)
+
+
+@fusable
+def _additive(queries: Tensor, keys: Tensor, v: Tensor) -> Tensor:
+    return ((queries[:, :, None] + keys[:, None]).tanh() * v).sum(-1, dtype=torch.float32)
+
+
+class Bilinear(nn.Module):
+    """e_ij = q_iᵀ W h_j   (Luong et al. 2015, "general")"""
+
+    def __init__(self, config: ModelConfig) -> None:
+        super().__init__()
+        size = config.decoder_size
+        self.W = nn.Linear(config.annotation_size, size, bias=False)
+        self.query_norm, self.key_norm = _norm(config, size), _norm(config, size)
+        self.scale = size**-0.5 if config.norm else 1.0
+
+    def forward(self, source: Source) -> Scorer:
+        keys = times(self.scale * self.key_norm(self.W(source.annotations)).mT)
+        return lambda query: keys(self.query_norm(query)).float()
+
+
+def _norm(config: ModelConfig, size: int) -> nn.Module:
+    return nn.LayerNorm(size) if config.norm else nn.Identity()
+
+
+SCORES = {"additive": Additive, "bilinear": Bilinear}

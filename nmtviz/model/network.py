@@ -1,0 +1,61 @@
+"""The whole encoder-decoder, around one table of embeddings."""
+
+import torch
+from torch import Tensor, nn
+
+from nmtviz.model.config import ModelConfig
+from nmtviz.model.decoder import Decoder, State, Steps
+from nmtviz.model.dropout import Dropout
+from nmtviz.model.encoder import Encoder
+from nmtviz.model.output import FORMS, Output, Prediction
+from nmtviz.model.speed import rows
+from nmtviz.vocabulary import PAD, START
+
+
+class Network(nn.Module):
+    def __init__(self, config: ModelConfig, pieces: int) -> None:
+        super().__init__()
+        self.config = config
+        size = config.embedding_size
+        self.embeddings = nn.Parameter(torch.randn(pieces, size) / (2 * size**0.5))
+        self.form_embeddings = nn.Parameter(torch.randn(FORMS, size) / 4)
+        self.dropout = Dropout(config.dropout)
+        self.encoder = Encoder(config)
+        self.decoder = Decoder(config)
+        self.output = Output(config, pieces)
+
+    def embed(self, pieces: Tensor) -> Tensor:
+        # As inputs, all embeddings have one length. Left free, they grow until the gates saturate.
+        return nn.functional.rms_norm(rows(self.embeddings, pieces), (self.config.embedding_size,))
+
+    def read(self, pieces: Tensor, forms: Tensor) -> Steps:
+        """Encodes padded sources (batch, source)."""
+        embedded = self.embed(pieces) + nn.functional.embedding(forms, self.form_embeddings)
+        return Steps(self.decoder, self.encoder(self.dropout(embedded), pieces != PAD))
+
+    def advance(
+        self, steps: Steps, state: State, previous: Tensor, allowed: Tensor | None = None
+    ) -> tuple[State, Prediction]:
+        """One step, after the pieces `previous` (batch, hypotheses)."""
+        embedded = self.embed(previous)
+        state = steps.step(state, self.decoder.W(embedded), allowed)
+        return state, self.output(state, embedded, steps.source)
+
+    def follow(self, steps: Steps, target: Tensor) -> tuple[State, Prediction]:
+        """Every step of known translations (batch, target), laid side by side."""
+        previous = nn.functional.pad(target[:, :-1], (1, 0), value=START)
+        embedded = self.dropout(self.embed(previous))
+        states = [steps.start()]
+        for word in self.decoder.W(embedded.transpose(0, 1).contiguous()):
+            states.append(steps.step(states[-1], word[:, None]))
+        memories, *others = zip(*states[1:], strict=True)
+        s = torch.cat([memory[0] for memory in memories], 1)
+        state = State((s,), *(torch.cat(parts, 1) for parts in others))
+        return state, self.output(state, embedded, steps.source)
+
+    def logits(self, t: Tensor) -> Tensor:
+        # p(y_i) = softmax(E t_i + b)
+        return nn.functional.linear(t, self.embeddings, self.output.bias)
+
+    def form_logits(self, known: Tensor, pieces: Tensor) -> Tensor:
+        return self.output.form_logits(known, pieces, self.embed(pieces))

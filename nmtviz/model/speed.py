@@ -1,0 +1,91 @@
+"""Tricks that make training fast. None changes a result: skip this file at first."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, wraps
+from typing import Any, ParamSpec, TypeVar
+
+import torch
+from torch import Tensor
+
+P = ParamSpec("P")
+R = TypeVar("R")
+Product = Callable[[Tensor], Tensor]
+_Tape = list[tuple[Tensor, Tensor]]
+
+
+def times(matrix: Tensor) -> Product:
+    """`x -> x @ matrix`, for a matrix that a loop uses at every step.
+
+    Autograd would add up one thin outer product a step. Here the steps only note their inputs and
+    gradients, and the matrix's gradient is a single large product at the end.
+    """
+    device = matrix.device.type
+    if torch.is_autocast_enabled(device):
+        matrix = matrix.to(torch.get_autocast_dtype(device))
+    if not (matrix.requires_grad and torch.is_grad_enabled()):
+        return lambda x: x.to(matrix.dtype) @ matrix
+    tape: _Tape = []
+    shared = _Shared.apply(matrix, tape)
+    return lambda x: _Step.apply(x.to(matrix.dtype), shared, tape)
+
+
+class _Shared(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, matrix: Tensor, tape: _Tape) -> Tensor:
+        ctx.tape, ctx.rank = tape, matrix.dim()
+        ctx.set_materialize_grads(False)
+        return matrix.view_as(matrix)
+
+    @staticmethod
+    def backward(ctx: Any, *_: Any) -> tuple[Tensor, None]:
+        inputs, gradients = (
+            torch.cat(steps, -2).flatten(0, -ctx.rank) for steps in zip(*ctx.tape, strict=True)
+        )
+        ctx.tape.clear()
+        return (gradients.mT @ inputs).mT, None
+
+
+class _Step(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, matrix: Tensor, tape: _Tape) -> Tensor:
+        ctx.save_for_backward(x, matrix)
+        ctx.tape = tape
+        return x @ matrix
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        x, matrix = ctx.saved_tensors
+        ctx.tape.append((x, gradients[0]))
+        return gradients[0] @ matrix.mT, None, None
+
+
+def rows(table: Tensor, indices: Tensor) -> Tensor:
+    """`table[indices]`. On the CPU, its gradient leaves out the rows that were not used."""
+    return torch.nn.functional.embedding(indices, table, sparse=table.is_cpu)
+
+
+_fusing = ContextVar("fusing", default=False)
+
+
+@contextmanager
+def fusing(enabled: bool) -> Iterator[None]:
+    """Inside this block, `fusable` functions run as compiled kernels."""
+    token = _fusing.set(enabled)
+    try:
+        yield
+    finally:
+        _fusing.reset(token)
+
+
+def fusable(function: Callable[P, R]) -> Callable[P, R]:
+    """Marks elementwise arithmetic that torch.compile can turn into one pass over memory."""
+    options: dict[str, Any] = {"cpp.use_decompose_tanh": True}  # exp is quicker than tanh
+    compiled = cache(lambda: torch.compile(function, dynamic=True, options=options))
+
+    @wraps(function)
+    def run(*args: P.args, **kwargs: P.kwargs) -> R:
+        return (compiled() if _fusing.get() else function)(*args, **kwargs)
+
+    return run

@@ -1,0 +1,93 @@
+"""What a model did with a sentence, as plain data. No torch here."""
+
+import json
+from dataclasses import dataclass, field
+
+from nmtviz.words import Span
+
+END_MARK = "[end]"  # never a word of a text, since brackets are words of their own
+Matrix = list[list[float]]
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Something the model could have written at one place."""
+
+    text: str
+    probability: float
+    pieces: list[int]
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    """One finished translation. Its lists have an entry for each word, the end mark last."""
+
+    text: str
+    words: list[str]
+    score: float  # log_probability / len(pieces) ** length_penalty
+    log_probability: float
+    alignment: Matrix | None  # a row for each word, a column for each source word
+    probabilities: list[float]
+    alternatives: list[list[Alternative]]  # the likeliest pieces where each word starts
+    spans: list[Span]  # into `text`
+    starts: list[int]  # into `pieces`
+    pieces: list[int]
+    cut: bool  # stopped by the length limit, not by the model
+
+
+@dataclass(frozen=True)
+class Node:
+    """A word that was in the beam. Following `parent` back to -1 gives the words before it."""
+
+    word: str
+    spaced: bool  # a space comes before it
+    parent: int
+    step: int  # the search step that completed it
+    probability: float
+    pruned: bool  # no continuation of it stayed in the beam
+    hypothesis: int | None  # for an end mark, the rank of the translation that it ends
+
+
+@dataclass(frozen=True)
+class Translation:
+    source: str
+    source_words: list[str]
+    source_spans: list[Span]
+    hypotheses: list[Hypothesis]  # best first; none for an empty source
+    tree: list[Node] = field(default_factory=list)  # parents come before their children
+    notes: list[str] = field(default_factory=list)  # what a reader should know about the input
+    languages: list[str] = field(default_factory=lambda: ["source", "target"])
+
+    @property
+    def text(self) -> str:
+        return self.hypotheses[0].text if self.hypotheses else ""
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_json(self) -> str:
+        return json.dumps(self, default=vars, ensure_ascii=False)
+
+    def to_html(self) -> str:
+        """One page with the pictures, which works offline."""
+        from nmtviz.figures.export import page
+
+        return page(self)
+
+    def _repr_html_(self) -> str:
+        from nmtviz.figures.export import frame
+
+        return frame(self)
+
+
+@dataclass(frozen=True)
+class Internals:
+    """The numbers inside the network as it writes one translation, a row for each piece."""
+
+    translation: Translation  # by piece
+    forward: Matrix
+    backward: Matrix | None
+    summary: list[float]
+    states: Matrix
+    contexts: Matrix
+    scores: Matrix | None

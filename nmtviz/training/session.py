@@ -1,0 +1,66 @@
+"""What surrounds a training run in its process: the lock on its file, signals and memory."""
+
+import ctypes
+import platform
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import torch
+from filelock import FileLock, Timeout
+
+from nmtviz.checkpoint import Checkpoint
+from nmtviz.errors import UserError
+from nmtviz.training import team
+from nmtviz.training.mix import Mix
+from nmtviz.training.recipe import Recipe
+from nmtviz.training.trainer import Trainer, resume_file
+
+
+@contextmanager
+def opened(
+    recipe: Recipe,
+    folder: Path,
+    out: Path,
+    device: torch.device,
+    resume: bool = False,
+    overwrite: bool = False,
+    start: Checkpoint | None = None,
+) -> Iterator[tuple[Trainer, Callable[[], bool]]]:
+    """A trainer that has `out` to itself, and a function that says if it was asked to stop."""
+    with ExitStack() as stack:
+        _check_out(out, resume, overwrite)
+        if team.leads():
+            try:
+                stack.enter_context(FileLock(out.with_name(f".{out.name}.lock"), timeout=0))
+            except Timeout:
+                raise UserError(f"Another run is training {out}.") from None
+        stack.callback(team.disband)
+        keep_freed_memory()
+        trainer = Trainer(Mix(recipe, folder), out, device, resume, start)
+        asked = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: asked.set()))
+        yield trainer, asked.is_set
+
+
+def _check_out(out: Path, resume: bool, overwrite: bool) -> None:
+    if out.is_dir():
+        raise UserError(f"{out} is a folder. Give the model's file name.")
+    if resume_file(out).exists():
+        if not (resume or overwrite):
+            raise UserError(f"{out} is a run in progress. Add --resume, or --overwrite to restart.")
+    elif out.exists() and not overwrite:
+        hint = "Its run has finished: train it further with --from" if resume else "Add --overwrite"
+        raise UserError(f"{out} exists. {hint}, or choose another --out.")
+
+
+def keep_freed_memory() -> None:
+    """Stops glibc from giving each batch's buffers back, only to fault them in again at the next."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 2**31 - 1)
+        libc.mallopt(mmap_max, 0)

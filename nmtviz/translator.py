@@ -1,0 +1,281 @@
+"""Text in, Translation out: the one door for the app, the CLI and notebooks."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nmtviz import describe, devices, limits, search
+from nmtviz.checkpoint import Checkpoint
+from nmtviz.describe import Labels
+from nmtviz.errors import UserError
+from nmtviz.limits import DEFAULT_BEAM
+from nmtviz.results import Alternative, Internals, Matrix, Translation
+from nmtviz.search import Trace
+from nmtviz.vocabulary import END, Encoded
+
+T = TypeVar("T")
+BATCH_PIECES = 8000  # source pieces times beam width, in one batch
+
+
+@dataclass(frozen=True)
+class Edits:
+    """What-if changes to a search. Source words are given by their place in `source_words`."""
+
+    prefix: tuple[int, ...] = ()  # pieces that the translation must start with
+    hide: tuple[int, ...] = ()  # source words that attention cannot look at
+    look: tuple[tuple[int, int], ...] = ()  # (step, the only source word it may look at)
+
+
+class Translator:
+    """A loaded model. It keeps nothing about a sentence, so threads can share it."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.network, self.vocabulary = checkpoint.network, checkpoint.vocabulary
+        self.card, self.config = checkpoint.card, checkpoint.network.config
+        self.device = self.network.embeddings.device
+
+    def translate(
+        self,
+        text: str,
+        beam: int = DEFAULT_BEAM,
+        length_penalty: float = 1.0,
+        pieces: bool = False,
+        edits: Edits | None = None,
+    ) -> Translation:
+        """Searches for translations of `text`. With `pieces`, results are by piece, not by word."""
+        return self.translate_many([text], beam, length_penalty, pieces, edits)[0]
+
+    def translate_many(
+        self,
+        texts: Sequence[str],
+        beam: int = DEFAULT_BEAM,
+        length_penalty: float = 1.0,
+        pieces: bool = False,
+        edits: Edits | None = None,
+    ) -> list[Translation]:
+        def result(source: Encoded, trace: Trace | None) -> Translation:
+            return self._translation(source, trace, pieces)
+
+        return self._search(texts, beam, length_penalty, result, edits or Edits(), pieces)
+
+    def texts(
+        self, texts: Sequence[str], beam: int = DEFAULT_BEAM, length_penalty: float = 1.0
+    ) -> list[str]:
+        """Only the best translation of each text, which is the fastest way."""
+
+        def result(_: Encoded, trace: Trace | None) -> str:
+            return describe.written(trace, trace.endings[0], self.vocabulary).text if trace else ""
+
+        return self._search(texts, beam, length_penalty, result, Edits(), False)
+
+    def force(
+        self,
+        text: str,
+        translation: str | Sequence[int],
+        length_penalty: float = 1.0,
+        pieces: bool = False,
+    ) -> Translation:
+        """Makes the model write `translation`, given as text or as a hypothesis's pieces."""
+        source = self.encode(text)
+        if isinstance(translation, str):
+            target = self.encode(translation)
+        else:
+            ids = [*self._checked([piece for piece in translation if piece != END]), END]
+            target = Encoded("", ids)
+        (trace,) = search.force(self.network, [source], [target], length_penalty)
+        typed = target if isinstance(translation, str) else None
+        return self._translation(source, trace, pieces, typed)
+
+    def align(self, pairs: Sequence[tuple[str, str]]) -> list[Translation]:
+        """Like `force`, but the words are whatever the spaces in each text make them."""
+        if not self.config.attends:
+            raise UserError("This model has no attention, so it has no alignment.")
+        encoded = [[_by_spaces(self.encode(text)) for text in pair] for pair in pairs]
+        results = {}
+        for batch in _batches([max(len(s.ids), len(t.ids)) for s, t in encoded], 5):
+            sources, targets = zip(*(encoded[i] for i in batch), strict=True)
+            for i, trace in zip(batch, search.force(self.network, sources, targets), strict=True):
+                results[i] = self._translation(encoded[i][0], trace, False, encoded[i][1])
+        return [results[i] for i in range(len(pairs))]
+
+    def alternatives(
+        self, text: str, chosen: Sequence[int], place: int, pieces: bool, edits: Edits
+    ) -> list[Alternative]:
+        """The likeliest whole words that could follow `chosen[:place]`, and the one that does."""
+        source, before = self.encode(text), self._checked(chosen[:place])
+        allowed = self._allowed(source, edits, pieces)
+
+        def go_on(prefix: Sequence[int], steps: int) -> Trace:
+            limit = len(prefix) + steps
+            return search.beam_search(
+                self.network, [source], 1, 1.0, prefix, allowed, lambda _: limit
+            )[0]
+
+        found: dict[str, Alternative] = {}
+        rivals = go_on(before, 2).rivals[place].tolist()
+        for start in [chosen[place:], *([piece] for piece in rivals if piece != chosen[place])]:
+            trace = go_on([*before, *start[:12]], 6)
+            target = describe.written(trace, trace.endings[0], self.vocabulary)
+            option = describe.hypothesis(
+                trace, trace.endings[0], target, None, self.vocabulary, pieces
+            )
+            word = bisect_right(option.starts, place) - 1
+            end = [*option.starts, len(option.pieces)][word + 1]
+            probability = float(np.exp(trace.log_probability[place:end].sum()))
+            name = option.words[word]
+            found.setdefault(name, Alternative(name, probability, option.pieces[place:end]))
+        return sorted(found.values(), key=lambda option: -option.probability)
+
+    @torch.inference_mode()
+    def internals(self, text: str, beam: int = DEFAULT_BEAM) -> Internals:
+        """What the network computes on its way to the best translation, piece by piece."""
+        translation = self.translate(text, beam, pieces=True)
+        if not translation.hypotheses:
+            raise UserError("There is nothing to translate.")
+        source, best = self.encode(text), translation.hypotheses[0]
+        steps = search.read(self.network, [source])
+        state, _ = self.network.follow(steps, torch.tensor([best.pieces], device=self.device))
+        columns = Labels.of(source, by_piece=True)
+
+        def rows(values: Tensor) -> np.ndarray:
+            return values[0].float().cpu().numpy()[best.starts]
+
+        annotations = columns.mean(steps.source.annotations[0].float().cpu().numpy())
+        readers: list[Matrix] = [
+            a.tolist() for a in np.split(annotations, self.config.directions, 1)
+        ]
+        # The bytes of one character share a label, whose score gives their summed weight.
+        scores = np.logaddexp.reduceat(rows(state.scores), columns.starts, 1)
+        return Internals(
+            translation,
+            forward=readers[0],
+            backward=readers[1] if self.config.directions == 2 else None,
+            summary=steps.source.summary.flatten().tolist(),
+            states=rows(state.memory[0]).tolist(),
+            contexts=rows(state.context).tolist(),
+            scores=scores.tolist() if self.config.attends else None,
+        )
+
+    def encode(self, text: str) -> Encoded:
+        limits.check_text(text)
+        encoded = self.vocabulary.encode(text)
+        if len(encoded.ids) > limits.MAX_PIECES:
+            raise UserError(f"That is too long: the limit is {limits.MAX_PIECES} word pieces.")
+        return encoded
+
+    def _checked(self, pieces: Sequence[int]) -> list[int]:
+        if len(pieces) > 3 * limits.MAX_PIECES or not all(
+            END <= piece < len(self.vocabulary) for piece in pieces
+        ):
+            raise UserError("These are not pieces of one of this model's translations.")
+        return list(pieces)
+
+    def _search(
+        self,
+        texts: Sequence[str],
+        beam: int,
+        length_penalty: float,
+        result: Callable[[Encoded, Trace | None], T],
+        edits: Edits,
+        pieces: bool,
+    ) -> list[T]:
+        limits.check_search(beam, length_penalty)
+        if isinstance(texts, str) or (edits != Edits() and len(texts) > 1):
+            raise UserError("Give a list of texts, and edits for one text only.")
+        sources = [self.encode(text) for text in texts]
+        results = {
+            i: result(source, None) for i, source in enumerate(sources) if not source.ids[1:]
+        }
+        waiting = [i for i in range(len(sources)) if i not in results]
+        prefix = self._checked(edits.prefix)
+        for places in _batches([len(sources[i].ids) for i in waiting], beam):
+            batch = [sources[waiting[place]] for place in places]
+            allowed = self._allowed(batch[0], edits, pieces)
+            with devices.enough_memory("Use a narrower beam, or the CPU."):
+                traces = search.beam_search(
+                    self.network, batch, beam, length_penalty, prefix, allowed
+                )
+            for place, source, trace in zip(places, batch, traces, strict=True):
+                results[waiting[place]] = result(source, trace)
+        return [results[i] for i in range(len(sources))]
+
+    def _allowed(
+        self, source: Encoded, edits: Edits, pieces: bool
+    ) -> Callable[[int], Tensor] | None:
+        if not (edits.hide or edits.look):
+            return None
+        if not self.config.attends:
+            raise UserError("This model has no attention to change.")
+        sizes = torch.from_numpy(Labels.of(source, pieces).sizes)
+        named = {*edits.hide, *(word for _, word in edits.look)}
+        if not named <= set(range(len(sizes))) or len(set(edits.hide)) == len(sizes):
+            raise UserError("An edit must name words of the source, and leave one to look at.")
+        word_of_piece = torch.repeat_interleave(sizes)
+        visible = ~torch.isin(word_of_piece, torch.tensor(edits.hide))
+        look = dict(edits.look)
+        return lambda step: word_of_piece == look[step] if step in look else visible
+
+    def _translation(
+        self, source: Encoded, trace: Trace | None, pieces: bool, typed: Encoded | None = None
+    ) -> Translation:
+        labels = Labels.of(source, pieces)
+        result = Translation(
+            source.text, labels.words, labels.spans, [], [], [], self.card.languages
+        )
+        if trace is None:
+            return result
+        ranks: dict[int, int] = {}
+        columns = labels if self.config.attends else None
+        for ending in trace.endings:
+            target = typed or describe.written(trace, ending, self.vocabulary)
+            if all(target.text != other.text for other in result.hypotheses):
+                ranks[ending.node] = len(ranks)
+                result.hypotheses.append(
+                    describe.hypothesis(trace, ending, target, columns, self.vocabulary, pieces)
+                )
+        if not typed:
+            result.tree.extend(describe.tree(trace, ranks, self.vocabulary, pieces))
+        result.notes.extend(self._notes(source, result.hypotheses[0].cut))
+        return result
+
+    def _notes(self, source: Encoded, cut: bool) -> Iterator[str]:
+        unseen = dict.fromkeys(
+            source.text[start:end]
+            for piece, (start, end) in zip(source.ids, source.piece_spans, strict=True)
+            if self.vocabulary.is_byte[piece]
+        )
+        if unseen:
+            yield f"The model has hardly ever seen these characters: {' '.join(list(unseen)[:12])}"
+        # Pieces that training saw far more often in the target language give that language away.
+        as_source, as_target = self.vocabulary.counts[:, source.ids[:-1]] + 1
+        evidence = np.log(as_target / as_source).clip(-3, 3)
+        if evidence.sum() > 4 and evidence.mean() > 0.9 and (evidence < -2.5).mean() < 0.15:
+            reads, writes = self.card.languages
+            yield f"This looks like {writes}, but the model reads {reads}."
+        if cut:
+            yield "The translation was cut at the length limit."
+
+
+def _batches(lengths: Sequence[int], beam: int) -> Iterator[list[int]]:
+    """Places in `lengths`, in groups of similar length."""
+    batch: list[int] = []
+    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * (lengths[place] + 20) * beam > BATCH_PIECES:
+            yield batch
+            batch = []
+        batch.append(place)
+    if batch:
+        yield batch
+
+
+def _by_spaces(encoded: Encoded) -> Encoded:
+    """Widens each word's span to the spaces around it."""
+    text = encoded.text
+    for i, (start, _) in enumerate(encoded.word_spans[:-1]):
+        encoded.word_spans[i] = (text.rfind(" ", 0, start) + 1, (text + " ").index(" ", start))
+    return encoded
