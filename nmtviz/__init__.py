@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 from nmtviz.errors import UserError
 from nmtviz.files import DEFAULT_MODEL, model_file
-from nmtviz.results import Hypothesis, Translation
+from nmtviz.results import Edits, Hypothesis, Translation
 
 if TYPE_CHECKING:
     from nmtviz.translator import Translator
 
-__all__ = ["Hypothesis", "Translation", "UserError", "load"]
+__all__ = ["Edits", "Hypothesis", "Translation", "UserError", "load"]
 
 
 def load(model: str | PathLike[str] = DEFAULT_MODEL, device: str | None = None) -> "Translator":

@@ -47,6 +47,12 @@ def evaluate(
             if len(links) != len(pairs):
                 raise UserError(f"Some rows of {path.name} have word links and some have none.")
             return alignment_quality(translator, pairs, links, reverse)
+    return translation_quality(translator, pairs, beam, typing)
+
+
+def translation_quality(
+    translator: Translator, pairs: Sequence[Pair], beam: int = DEFAULT_BEAM, typing: bool = False
+) -> Scores:
     sources, references = (list(side) for side in zip(*pairs, strict=True))
     outputs = translator.texts(sources, beam)
     chrf = CHRF()

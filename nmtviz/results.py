@@ -10,6 +10,15 @@ Matrix = list[list[float]]
 
 
 @dataclass(frozen=True)
+class Edits:
+    """What-if changes to a search. Source words are given by their place in `source_words`."""
+
+    prefix: tuple[int, ...] = ()  # pieces that the translation must start with
+    hide: tuple[int, ...] = ()  # source words that attention cannot look at
+    look: tuple[tuple[int, int], ...] = ()  # (step, the only source word it may look at)
+
+
+@dataclass(frozen=True)
 class Alternative:
     """Something the model could have written at one place."""
 

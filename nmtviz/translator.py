@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
@@ -14,21 +13,12 @@ from nmtviz.checkpoint import Checkpoint
 from nmtviz.describe import Labels
 from nmtviz.errors import UserError
 from nmtviz.limits import DEFAULT_BEAM
-from nmtviz.results import Alternative, Internals, Matrix, Translation
+from nmtviz.results import Alternative, Edits, Internals, Matrix, Translation
 from nmtviz.search import Trace
 from nmtviz.vocabulary import END, Encoded
 
 T = TypeVar("T")
 BATCH_PIECES = 8000  # source pieces times beam width, in one batch
-
-
-@dataclass(frozen=True)
-class Edits:
-    """What-if changes to a search. Source words are given by their place in `source_words`."""
-
-    prefix: tuple[int, ...] = ()  # pieces that the translation must start with
-    hide: tuple[int, ...] = ()  # source words that attention cannot look at
-    look: tuple[tuple[int, int], ...] = ()  # (step, the only source word it may look at)
 
 
 class Translator:
@@ -155,11 +145,18 @@ class Translator:
             translation,
             forward=readers[0],
             backward=readers[1] if self.config.directions == 2 else None,
-            summary=steps.source.summary.flatten().tolist(),
+            summary=self.summary(text),
             states=rows(state.memory[0]).tolist(),
             contexts=rows(state.context).tolist(),
             scores=scores.tolist() if self.config.attends else None,
         )
+
+    @torch.inference_mode()
+    def summary(self, text: str) -> list[float]:
+        """All that a model without attention knows of `text`: C, and its shortcut's mean embedding."""
+        source = search.read(self.network, [self.encode(text)]).source
+        parts = [source.summary[0, 0], source.embedded[0].mean(0)][: 1 + self.network.output.shortcut]
+        return torch.cat(parts).tolist()
 
     def encode(self, text: str) -> Encoded:
         limits.check_text(text)

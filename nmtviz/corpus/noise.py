@@ -8,7 +8,6 @@ import regex
 
 from nmtviz.corpus.reading import Pair
 
-
 _NAME = regex.compile(r"(?<![\w-])\p{Lu}\p{Ll}{2,}(?![\w-])")
 _NUMBER = regex.compile(r"\d+")
 _EITHER = regex.compile(f"{_NAME.pattern}|{_NUMBER.pattern}")

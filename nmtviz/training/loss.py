@@ -1,6 +1,7 @@
 """What training minimises: the surprise at the right translation, plus two terms for attention."""
 
 from typing import Any
+
 import torch
 from torch import Tensor
 from torch.nn import functional

@@ -80,13 +80,16 @@ class Recipe:
 
 def read_recipe(path: Path) -> Recipe:
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        model = dict(table.pop("model", {}))
-        config = preset(model.pop("preset", "attention")).changed(**model)
-        data = [_build(Data, entry) for entry in table.pop("data", [])]
-        return _build(Recipe, table, data=data, model=config)
+        return from_table(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except (ValueError, TypeError, AttributeError) as error:
         raise UserError(f"{path} is not a valid recipe: {error}") from error
+
+
+def from_table(table: dict[str, Any]) -> Recipe:
+    model = dict(table.pop("model", {}))
+    config = preset(model.pop("preset", "attention")).changed(**model)
+    data = [_build(Data, entry) for entry in table.pop("data", [])]
+    return _build(Recipe, table, data=data, model=config)
 
 
 def for_task(name: str) -> Recipe:

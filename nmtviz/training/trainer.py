@@ -22,7 +22,6 @@ from nmtviz.training.optimiser import Optimiser
 from nmtviz.training.team import Team
 from nmtviz.vocabulary import Vocabulary
 
-SAVE_SECONDS = 120.0
 VOCABULARY_SAMPLE = 330_000  # pairs
 
 
@@ -98,7 +97,9 @@ class Trainer:
         card.departures = network_departures(self.recipe.model) + self.recipe.departures()
         card.examples = [source for source, _ in self.mix.probes + self.mix.dev[:4]]
 
-    def train(self, stop: Callable[[], bool] = lambda: False) -> Iterator[Progress]:
+    def train(
+        self, stop: Callable[[], bool] = lambda: False, save_seconds: float = 120
+    ) -> Iterator[Progress]:
         """Yields after each update. When `stop()` says so, it saves and ends."""
         recipe, run, card = self.recipe, self.model.run, self.model.card
         stream = batches.stream(self.mix, self.model.vocabulary, run["position"])
@@ -118,7 +119,7 @@ class Trainer:
             run["batches"] += per_update
             run["position"] = drawn[-1][1]
             record = recorder.record() if due and self.team.leads else None
-            if time.monotonic() - saved > SAVE_SECONDS:
+            if time.monotonic() - saved > save_seconds:
                 self.save()
                 saved = time.monotonic()
             speed = (run["tokens"] - tokens_before) / (time.monotonic() - began)

@@ -1,0 +1,217 @@
+// Makes the pictures react to hover, tap and keys. Python has done the layout and the numbers.
+
+const all = (root, selector) => [...root.querySelectorAll(selector)];
+
+// Shows `html` in `root`. `send` receives the action of a clicked [data-send] element.
+export function mount(root, html, send, plotly) {
+  if (root.shown === html) return;
+  root.shown = html;
+  const drawn = all(root, ".plot");
+  const focused = root.contains(document.activeElement) && document.activeElement.dataset.send;
+  root.innerHTML = html;
+  all(root, ".plot").forEach((fresh) => drawPlot(fresh, drawn.shift(), plotly));
+  drawn.forEach((plot) => window.Plotly?.purge(plot));
+  all(root, ".pick").forEach(pickWords);
+  all(root, ".stepper").forEach(stepThrough);
+  all(root, ".funnel .scroll").forEach((s) => (s.scrollLeft = (s.scrollWidth - s.clientWidth) / 2));
+  if (focused) all(root, "button[data-send]").find((b) => b.dataset.send === focused)?.focus();
+  root.onclick = ({ target }) => {
+    const sender = target.closest("[data-send]");
+    const saver = target.closest("[data-save]");
+    if (sender) send(JSON.parse(sender.dataset.send));
+    if (saver) save(saver.closest("figure"), saver.dataset.save);
+  };
+}
+
+// An exported page holds a template for each guess, so choosing one needs no server.
+export function standalone(root, guess) {
+  const template = document.querySelector(`template[data-guess="${guess}"]`);
+  const choose = (action) => standalone(root, action.choose);
+  if (template) mount(root, template.innerHTML, choose, Promise.resolve());
+}
+
+const resizing = new ResizeObserver((entries) => {
+  for (const { target } of entries) {
+    if (!target.isConnected) resizing.unobserve(target);
+    else if (target.layout && target.clientWidth !== target.layout.width) redraw(target);
+  }
+});
+
+// Redrawing an earlier plot's element is much quicker than making a new one.
+function drawPlot(fresh, earlier, plotly) {
+  const plot = earlier ?? fresh;
+  plot.spec = JSON.parse(fresh.dataset.plot);
+  plot.frames = fresh.dataset.z && JSON.parse(fresh.dataset.z);
+  plot.style.height = fresh.style.height;
+  plot.dataset.plot = fresh.dataset.plot;
+  if (earlier) fresh.replaceWith(earlier);
+  plotly.then(() => redraw(plot)).then(() => resizing.observe(plot));
+}
+
+function redraw(plot) {
+  if (!window.Plotly || !plot.clientWidth) return;
+  const layout = { ...plot.spec.layout, width: plot.clientWidth };
+  const config = { displayModeBar: false, typesetMath: false, doubleClick: false };
+  return Plotly.react(plot, structuredClone(plot.spec.data), structuredClone(layout), config);
+}
+
+function reveal(element) {
+  const box = element?.closest(".scroll");
+  if (!box) return;
+  const [inner, outer] = [element.getBoundingClientRect(), box.getBoundingClientRect()];
+  if (inner.width && (inner.left < outer.left + 60 || inner.right > outer.right - 60)) {
+    box.scrollLeft += inner.left - outer.left - outer.width / 2;
+  }
+}
+
+// Makes `button` call `show` with each step from 0 to `last`. Returns a function that stops it.
+function player(button, last, show, done = () => {}) {
+  let timer = null;
+  const stop = () => {
+    if (timer === null) return;
+    clearInterval(timer);
+    timer = null;
+    button.textContent = "Play";
+    done();
+  };
+  button?.addEventListener("click", () => {
+    if (timer !== null) return stop();
+    let step = 0;
+    const pace = last > 20 ? 450 : 750;
+    timer = setInterval(() => (step < last && button.isConnected ? show(++step) : stop()), pace);
+    button.textContent = "Stop";
+    show(0);
+  });
+  return stop;
+}
+
+function pickWords(group) {
+  const weights = JSON.parse(group.dataset.weights);
+  const matrix = group.querySelector(".matrix");
+  const parts = (name) => all(group, `[data-${name}]`).map((e) => [e, Number(e.dataset[name])]);
+  const [sources, targets, curves, captions] = ["s", "t", "row", "caption"].map(parts);
+  const weight = (row, column) => weights[row].find(([j]) => j === column)?.[1] ?? 0;
+  const best = (count, value) => [...Array(count).keys()].reduce((a, b) => (value(b) > value(a) ? b : a));
+  let picked = null;
+  let playing = false;
+
+  function pick(row, follow = false) {
+    picked = row;
+    const shown = row ?? Number(group.dataset.first);
+    group.classList.toggle("picked", row !== null);
+    for (const [word, j] of sources) word.style.setProperty("--w", weight(shown, j));
+    for (const [word, i] of [...targets, ...curves]) {
+      word.classList.toggle("on", i === shown);
+      word.classList.toggle("unwritten", playing && i > shown);
+      if (follow && i === shown && word.matches(".word")) reveal(word);
+    }
+    for (const [caption, i] of captions) caption.hidden = i !== shown;
+    const top = weights[shown].reduce((a, b) => (b[1] > a[1] ? b : a), [0, 0])[0];
+    matrix?.style.setProperty("--row", shown);
+    matrix?.style.setProperty("--column", top);
+  }
+
+  function rowAt({ target, clientY }) {
+    const { s, t } = target.closest("[data-s], [data-t]")?.dataset ?? {};
+    if (t) return Number(t);
+    if (s) return best(weights.length, (i) => weight(i, Number(s)));
+    if (!target.closest(".matrix")) return null;
+    const [top, cell] = ["--top", "--cell"].map((p) => parseFloat(matrix.style.getPropertyValue(p)));
+    const row = Math.floor((clientY - matrix.getBoundingClientRect().top - top) / cell);
+    return row >= 0 && row < weights.length ? row : null;
+  }
+
+  const play = (row) => {
+    playing = true;
+    pick(row, true);
+  };
+  const stop = player(group.querySelector(".play"), weights.length - 1, play, () => {
+    playing = false;
+    pick(null);
+  });
+  group.onpointermove = group.onpointerdown = (event) => {
+    const row = rowAt(event);
+    if (!playing && row !== null && row !== picked) pick(row, !event.target.closest(".drawing"));
+  };
+  group.onpointerleave = (event) => !playing && event.pointerType === "mouse" && pick(null);
+  group.onkeydown = (event) => {
+    const move = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
+    if (event.key === "Escape") pick(null);
+    if (!move || group.closest(".slide")) return;
+    event.preventDefault();
+    stop();
+    pick(((picked ?? (move > 0 ? -1 : 0)) + move + weights.length) % weights.length, true);
+  };
+  pick(null);
+}
+
+function stepThrough(group) {
+  const slider = group.querySelector("input[type=range]");
+  const last = Number(slider.max);
+  const changing = all(group, "[data-frames]").map((e) => [e, JSON.parse(e.dataset.frames)]);
+  const [growing, momentary] = [all(group, "[data-from]"), all(group, "[data-only]")];
+
+  function show(step, follow = true) {
+    slider.value = step = Math.max(0, Math.min(last, step));
+    group.classList.toggle("early", step < last);
+    for (const part of momentary) part.hidden = Number(part.dataset.only) !== step;
+    for (const part of growing) {
+      part.classList.toggle("unwritten", Number(part.dataset.from) > step);
+      part.classList.toggle("alive", step < last && Number(part.dataset.until) > step);
+      part.classList.toggle("newest", Number(part.dataset.from) === step);
+    }
+    for (const [part, frames] of changing) {
+      for (const [name, values] of Object.entries(frames)) {
+        if (name.startsWith("--")) part.style.setProperty(name, values[step]);
+        else part[name] = values[step];
+      }
+    }
+    for (const plot of all(group, ".plot").filter((p) => p.frames)) {
+      plot.spec.data[0].z = plot.frames[step];
+      redraw(plot);
+    }
+    if (follow) reveal(group.querySelector(".newest"));
+  }
+
+  const play = group.querySelector(".play");
+  const stop = player(play, last, show);
+  const go = (step) => {
+    stop();
+    show(step);
+  };
+  slider.oninput = () => go(Number(slider.value));
+  for (const button of all(group, "[data-move]")) {
+    button.onclick = () => go(Number(slider.value) + Number(button.dataset.move));
+  }
+  show(Number(slider.value), false);
+  if (group.closest(".autoplay")) play.click();
+}
+
+// Saved pictures are dark on white, whatever the page's theme.
+async function save(figure, format) {
+  const plot = figure.querySelector(".plot");
+  const link = Object.assign(document.createElement("a"), { download: `${figure.dataset.name}.${format}` });
+  if (plot) {
+    const { width, height } = plot.layout;
+    const spec = { data: plot.data, layout: { ...plot.layout, paper_bgcolor: "white" } };
+    link.href = await Plotly.toImage(spec, { format, width, height, scale: format === "png" ? 2 : 1 });
+  } else {
+    const copy = all(figure, "svg").find((svg) => svg.clientWidth).cloneNode(true);
+    const { width, height } = copy.viewBox.baseVal;
+    const style = "color:#22252b;background:white";
+    Object.entries({ width, height, style }).forEach(([name, value]) => copy.setAttribute(name, value));
+    link.href = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
+    if (format === "png") link.href = await rasterise(link.href, width, height);
+  }
+  link.click();
+}
+
+async function rasterise(url, width, height) {
+  const image = Object.assign(new Image(), { src: url });
+  await image.decode();
+  const scale = Math.min(2, 8000 / Math.max(width, height));
+  const canvas = document.createElement("canvas");
+  Object.assign(canvas, { width: width * scale, height: height * scale });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL();
+}

@@ -1,0 +1,99 @@
+"""Two models on the same sentence, judged by what a third reads back from their translations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from nmtviz.figures import alignment, differences, links, plots
+from nmtviz.figures.markup import Html, el, is_word, join
+from nmtviz.results import Hypothesis, Translation
+
+NAMES = ("With attention", "Without attention")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    translation: Translation
+    guess: Hypothesis
+    read_back: str | None  # None where no model translates the other way
+    summary: Sequence[float] = ()  # the fixed vector, for a model without attention
+
+    @cached_property
+    def lost(self) -> set[int]:
+        return differences.lost(self.translation.source_words, self.read_back or "")
+
+    @property
+    def words(self) -> int:
+        return sum(map(is_word, self.translation.source_words))
+
+    @property
+    def kept(self) -> int:
+        return self.words - len(self.lost)
+
+
+def verdict(attention: Attempt, fixed: Attempt) -> str:
+    if attention.guess.text == fixed.guess.text:
+        return "A tie: both models wrote the same."
+    if attention.read_back is None:
+        return "The marked words are where the two differ."
+    if attention.kept == fixed.kept:
+        return f"A tie: {fixed.kept} of {fixed.words} words came back from each."
+    winner = "Attention" if attention.kept > fixed.kept else "The model without attention"
+    most, least = sorted((attention.kept, fixed.kept), reverse=True)
+    return f"{winner} wins here: {most} of {fixed.words} words came back, against {least}."
+
+
+def round_trip(attempt: Attempt) -> Html:
+    if attempt.read_back is None:
+        return join()
+    language = attempt.translation.languages[0]
+    original = differences.marked_source(attempt.translation, attempt.lost, "del")
+    return join(
+        el("p", "label", f"Machine read-back into {language}"),
+        el("p", "read-back", attempt.read_back),
+        el("p", "label", f"The original, with lost words struck out: {len(attempt.lost)} lost"),
+        el("p", "source original", original),
+    )
+
+
+def drawing(attempt: Attempt) -> Html:
+    translation, guess = attempt.translation, attempt.guess
+    if guess.alignment is None:
+        return links.funnel(translation, guess, attempt.summary)
+    return alignment.matrix(translation, guess, 330)
+
+
+def view(attention: Attempt, fixed: Attempt, pictures: bool = True) -> Html:
+    cards = (
+        el(
+            "section",
+            f"card {kind}",
+            el("h3", "", name),
+            el("p", "target output", differences.marked(own.guess, other.guess)),
+            own.guess.cut and el("p", "label", "Cut at the length limit."),
+            round_trip(own),
+            pictures and drawing(own),
+        )
+        for name, kind, own, other in zip(
+            NAMES, ("attention", "fixed"), (attention, fixed), (fixed, attention), strict=True
+        )
+    )
+    hint = "Highlighted words differ between the two."
+    if attention.read_back is not None:
+        hint += " The read-back makes its own mistakes, and a synonym counts as lost."
+    return join(
+        el("p", "verdict", verdict(attention, fixed)),
+        el("div", "twin", cards),
+        el("p", "hint", hint),
+    )
+
+
+def growth(rounds: Sequence[tuple[Attempt, Attempt]], longest: int) -> Html:
+    """The words that came back from each model, as one sentence grew."""
+    series = {
+        name: [(attempt.words, attempt.kept) for attempt in attempts]
+        for name, attempts in zip(NAMES, zip(*rounds, strict=True), strict=True)
+    }
+    span = {"range": [0, longest + 1]}
+    axes = ("Words in the sentence", "Words that came back")
+    return plots.lines("growth", "The story so far.", axes, series, span, span, height=280)

@@ -1,0 +1,68 @@
+"""The search view: the finished guesses in rank order, and the tree."""
+
+import math
+from collections.abc import Sequence
+
+from nmtviz.figures import differences, tree
+from nmtviz.figures.markup import Html, el, join, percent, target_word
+from nmtviz.results import Hypothesis, Translation
+
+
+def ranked(translation: Translation, chosen: int, read_backs: Sequence[str] = ()) -> Html:
+    guesses = translation.hypotheses
+    rows = (
+        el(
+            "button",
+            "guess",
+            el("span", "rank", rank + 1),
+            el(
+                "span",
+                "text",
+                el("span", "target", differences.marked(guess, guesses[0])),
+                guess.cut and el("span", "label", " (cut at the length limit)"),
+                read_backs and el("span", "label gloss", read_backs[rank]),
+            ),
+            el("span", "score", f"{guess.score:.2f}".replace("-", "−"), title=_about(guess)),
+            data_send={"choose": rank},
+            aria_pressed=str(rank == chosen).lower(),
+        )
+        for rank, guess in enumerate(guesses)
+    )
+    about = "Pick a guess. Highlights differ from the best."
+    about += " Grey is a machine read-back." * bool(read_backs)
+    head = el("p", "label head", el("span", "", about), el("span", "", "Score (0 is best)"))
+    return el("div", "guesses", head, rows)
+
+
+def _about(guess: Hypothesis) -> str:
+    return (
+        f"Probability {percent(math.exp(guess.log_probability))}, "
+        f"log-probability {guess.log_probability:.2f}, {len(guess.pieces)} pieces"
+    )
+
+
+def versus_greedy(best: Hypothesis, greedy: Hypothesis) -> Html:
+    """What taking the likeliest word every time would have done."""
+    if best.text == greedy.text:
+        return join("Always taking the likeliest next word would have found the same best guess.")
+    pairs = list(zip(best.words, greedy.words, strict=False))
+    at = next((i for i, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs) - 1)
+    outcome = "worse" if greedy.score < best.score else "better"
+    return join(
+        f"Always taking the likeliest next word would have scored {outcome} ({greedy.score:.2f}): ",
+        f"at word {at + 1} it takes ",
+        target_word(greedy.words[at]),
+        ", not ",
+        target_word(best.words[at]),
+        ".",
+    )
+
+
+def view(
+    translation: Translation, chosen: int, greedy: Hypothesis, read_backs: Sequence[str]
+) -> Html:
+    return join(
+        ranked(translation, chosen, read_backs),
+        el("p", "greedy", versus_greedy(translation.hypotheses[0], greedy)),
+        tree.view(translation.tree, chosen),
+    )

@@ -1,0 +1,83 @@
+"""Pictures of a model card's history: the curves, and a probe's matrix as it sharpens."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from nmtviz.figures import plots
+from nmtviz.figures.markup import Html, el, join, percent, picture, stepper, table
+
+History = Sequence[Mapping[str, Any]]
+
+
+def _measure(histories: Mapping[str, History]) -> tuple[str, str]:
+    """Whole answers are counted for short tasks. For real sentences that is too strict: BLEU."""
+    best = {key: max(e[key] for h in histories.values() for e in h) for key in ("exact", "bleu")}
+    if best["exact"] > best["bleu"] / 2:
+        return "exact", "Exactly right (%)"
+    return "bleu", "Closeness (BLEU)"
+
+
+def standing(histories: Mapping[str, History]) -> str:
+    key, _ = _measure(histories)
+    score = "{:.0f}% exactly right" if key == "exact" else "{:.0f} of 100 for closeness"
+    return " ".join(f"{name}: {score.format(h[-1][key])}." for name, h in histories.items())
+
+
+def curves(histories: Mapping[str, History], total: int) -> Html:
+    charts = (
+        ("loss", "Surprise (loss)", "Its surprise at answers it never saw. Lower is better."),
+        (*_measure(histories), "How good its own answers are. Higher is better."),
+    )
+    return join(
+        plots.lines(
+            key,
+            title,
+            ("Word pieces practised on", axis),
+            {name: [(e["tokens"], e[key]) for e in history] for name, history in histories.items()},
+            x={"range": [0, 1.02 * total]},
+            height=290,
+        )
+        for key, axis, title in charts
+    )
+
+
+def probe_matrix(history: History, probe: int = 0, height: int = 300, font: int = 16) -> Html:
+    """The matrix at each entry of `history`. Outside a stepper, the last one shows."""
+    last = history[-1]["probes"][probe]
+    frames = [entry["probes"][probe]["alignment"] for entry in history]
+    rows = (
+        (word, last["source_words"][np.argmax(row)], percent(max(row)))
+        for word, row in zip(last["words"], frames[-1], strict=True)
+    )
+    return picture(
+        "learning",
+        "Where it looks as it follows the right answer.",
+        plots.heatmap(last["source_words"], last["words"], frames, height, font),
+        table("Where it looks at the end", ["Word", "Looks most at", "Share"], rows),
+    )
+
+
+def replay(history: History, start: int, height: int = 300, font: int = 16) -> Html:
+    """A slider through training, for the first probe of the latest run."""
+    source = history[-1]["probes"][0]["source"]
+    history = [
+        entry for entry in history if entry["probes"] and entry["probes"][0]["source"] == source
+    ]
+    shares = [100 * entry["tokens"] / max(1, history[-1]["tokens"]) for entry in history]
+    captions = [
+        f"After {share:.{2 if share < 1 else 0}f}% of its practice" if share else "Before any practice"
+        for share in shares
+    ]
+    wrote = [entry["probes"][0]["wrote"][:90] for entry in history]
+    answer = el(
+        "div",
+        "",
+        el("p", "label", "Given"),
+        el("p", "source", source),
+        el("p", "label", "it writes"),
+        el("p", "target output", data_frames={"textContent": wrote}),
+    )
+    body = el("div", "twin", probe_matrix(history, 0, height, font), answer)
+    return stepper("replay", "Training time", captions, start % len(history), body)

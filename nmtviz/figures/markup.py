@@ -1,0 +1,175 @@
+"""Building HTML and SVG in which every piece of text is escaped, and the parts all pictures share."""
+
+import json
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+from nmtviz.results import END_MARK
+from nmtviz.words import Span
+
+# Told apart with any colour vision, and strong enough on both a light and a dark page.
+ATTENTION, RIVAL, NEUTRAL = "#2f80e4", "#d9731a", "#8a8f98"
+FONT = "'Source Sans', 'Source Sans Pro', Arial, 'Liberation Sans', sans-serif"
+EM = 20  # SVG units in one em
+
+
+class Html(str):
+    """Markup that is safe as it is. Any other string is text."""
+
+
+def join(*children: Any) -> Html:
+    """Takes markup, text, numbers and iterables of those. None and False are left out."""
+    parts = []
+    for child in children:
+        if isinstance(child, Html):
+            parts.append(child)
+        elif isinstance(child, str | int | float) and child is not False:
+            parts.append(Html(escape(str(child))))
+        elif child:
+            parts.append(join(*child))
+    return Html("".join(parts))
+
+
+def el(tag: str, classes: str = "", /, *children: Any, **attributes: Any) -> Html:
+    """An element. In an attribute's name _ stands for -, and a list or dict value becomes JSON."""
+    text = f' class="{escape(classes)}"' if classes else ""
+    for name, value in attributes.items():
+        if isinstance(value, list | dict):
+            value = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+        if value is not None and value is not False:
+            value = round(value, 2) if isinstance(value, float) else value
+            text += f' {name.replace("_", "-")}="{escape(str(value))}"'
+    end = "" if tag in ("img", "input") else f"{join(*children)}</{tag}>"
+    return Html(f"<{tag}{text}>{end}")
+
+
+def percent(share: float) -> str:
+    return "<1%" if share < 0.005 else f"{share:.0%}"
+
+
+def source_word(word: str) -> Html:
+    return el("b", "source", word)
+
+
+def target_word(word: str) -> Html:
+    return el("b", "target", word)
+
+
+def is_word(label: str) -> bool:
+    """False for punctuation and the end mark."""
+    return label != END_MARK and any(map(str.isalnum, label))
+
+
+def flowing(text: str, spans: Sequence[Span], marked: Sequence[Any]) -> Html:
+    """`text` with its spacing kept, and each word replaced by its entry in `marked`."""
+    parts, end = [], 0
+    for (start, stop), word in zip(spans, marked, strict=True):
+        if start < stop:
+            parts += [" " * (start > end), word]
+            end = stop
+    return join(parts)
+
+
+@lru_cache(maxsize=4096)
+def text_width(text: str) -> float:
+    """In ems, a little more than `text` takes in any font of FONT."""
+
+    def width(character: str) -> float:
+        letter = unicodedata.normalize("NFD", character)[0]
+        if unicodedata.combining(letter):
+            return 0
+        if not letter.isascii():
+            return (
+                1.3
+                if unicodedata.east_asian_width(character) in "WF" or not letter.isalpha()
+                else 0.8
+            )
+        if letter in "mwMW@%":
+            return 0.92
+        return (
+            0.3
+            if letter in "ijlI.,:;'!|[]() "
+            else 0.37
+            if letter in "ftr-"
+            else 0.7
+            if letter.isupper()
+            else 0.56
+        )
+
+    return sum(map(width, text.replace("’", "'")))
+
+
+def svg(classes: str, width: float, height: float, *children: Any) -> Html:
+    """A drawing whose text follows the page's font size. It shrinks a little to fit, then scrolls."""
+    drawing = el(
+        "svg",
+        "",
+        *children,
+        viewBox=f"0 0 {width:.0f} {height:.0f}",
+        style=f"--natural:{width / EM:.2f}em",
+        font_size=EM,
+        font_family=FONT,
+        fill="currentColor",
+        aria_hidden="true",
+    )
+    return el("div", f"scroll drawing {classes}", drawing)
+
+
+def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[Any]]) -> Html:
+    return el(
+        "table",
+        "",
+        el("caption", "", caption),
+        el("tr", "", (el("th", "", name, scope="col") for name in head)),
+        (el("tr", "", (el("td", "", cell) for cell in row)) for row in rows),
+    )
+
+
+def picture(name: str, title: Any, body: Any, spoken: Html) -> Html:
+    """A picture with its title, its buttons to save it, and a table for screen readers."""
+    buttons = (
+        el("button", "", kind.upper(), data_save=kind, aria_label=f"Save {name} as {kind.upper()}")
+        for kind in ("svg", "png")
+    )
+    caption = el("figcaption", "", el("span", "", title), el("span", "save", buttons))
+    return el("figure", "", caption, body, el("div", "spoken", spoken), data_name=name)
+
+
+def stepper(classes: str, label: str, captions: Sequence[Any], start: int, *children: Any) -> Html:
+    """Lets the viewer move through time, a step for each caption.
+
+    A child with `data-from` appears at that step, one with `data-until` fades at that step, one with
+    `data-only` shows only then, and `data-frames` lists a property's value at each step.
+    """
+    controls = el(
+        "div",
+        "controls",
+        el("button", "play", "Play"),
+        el("button", "", "‹", data_move=-1, aria_label="One step back"),
+        el("input", "", type="range", max=len(captions) - 1, value=start, aria_label=label),
+        el("button", "", "›", data_move=1, aria_label="One step on"),
+        el("p", "", (el("span", "", text, data_only=i) for i, text in enumerate(captions))),
+    )
+    return el("div", f"stepper {classes}", controls, *children)
+
+
+def bars(rows: Iterable[tuple[str, float, dict[str, Any] | None]]) -> Html:
+    """Words with their probabilities. A row with an action is a button that sends it."""
+    return el(
+        "div",
+        "bars",
+        (
+            el(
+                "button" if action else "div",
+                "bar",
+                target_word(word),
+                el("span", "track", el("i", "", style=f"--w:{share:.3f}")),
+                el("span", "", percent(share)),
+                data_send=action,
+            )
+            for word, share, action in rows
+        ),
+    )

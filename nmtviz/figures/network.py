@@ -1,0 +1,132 @@
+"""The network at work on one sentence: what its readers make, and one decoder step at a time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from nmtviz.figures import vectors
+from nmtviz.figures.markup import Html, bars, el, join, percent, stepper, table, target_word
+from nmtviz.model.config import ModelConfig
+from nmtviz.results import Internals
+
+
+def equations(config: ModelConfig) -> dict[str, str]:
+    query = "sᵢ" if config.query == "new" else "sᵢ₋₁"
+    fed = {
+        "attention": ", cᵢ₋₁" if config.query == "new" else ", cᵢ",
+        "fixed": ", C",
+        "initial": "",
+    }
+    summaries = {"transform": "tanh(V h_last)", "last": "h_last", "all": "tanh(V mean(h))"}
+    seen = ["sᵢ"] + ["yᵢ₋₁"] * (config.feed == "recurrence")
+    if config.context != "initial":
+        seen += ["cᵢ" if config.attends else "C"]
+        seen += ["Σⱼ αᵢⱼ xⱼ" if config.attends else "mean(x)"] * config.shortcut
+    norm = "norm({})" if config.norm else "{}"
+    additive = f"vᵀ tanh({norm.format(f'W {query}')} + {norm.format('U hⱼ')})"
+    bilinear = f"{norm.format(query)}ᵀ {norm.format('W hⱼ')}"
+    return {
+        "forward": "fⱼ = f(fⱼ₋₁, xⱼ)",
+        "backward": "bⱼ = f(bⱼ₊₁, xⱼ),  hⱼ = [fⱼ ; bⱼ]",
+        "summary": f"C = {summaries[config.summary]}",
+        "scores": "eᵢⱼ = " + (additive if config.score == "additive" else bilinear),
+        "weights": "αᵢⱼ = exp(eᵢⱼ) / Σₖ exp(eᵢₖ)",
+        "context": "cᵢ = Σⱼ αᵢⱼ hⱼ" if config.attends else "cᵢ = C",
+        "state": f"sᵢ = f(sᵢ₋₁, yᵢ₋₁{fed[config.context] * (config.feed == 'recurrence')})",
+        "output": f"p(yᵢ) = softmax(g({', '.join(seen)}))",
+    }
+
+
+def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
+    translation = inside.translation
+    guess, formulas = translation.hypotheses[0], equations(config)
+
+    def told(key: str, name: str, sentence: str) -> Html:
+        formula = with_equations and el("code", "", formulas[key])
+        return el("div", "told", el("b", "", name), " ", sentence, formula)
+
+    def row(key: str, name: str, sentence: str, cells: Any) -> Html:
+        return join(told(key, name, sentence), (el("div", f"cell {key}", cell) for cell in cells))
+
+    rows = [
+        el("div", "told", el("b", "", "The sentence,"), " in the pieces that the model reads."),
+        (el("div", "cell source", word) for word in translation.source_words),
+        row(
+            "forward", "Forward reader.", "Notes on everything so far.", map(_dots, inside.forward)
+        ),
+    ]
+    if inside.backward:
+        notes = map(_dots, inside.backward)
+        rows.append(row("backward", "Backward reader.", "Notes on all that follows.", notes))
+    if inside.scores and guess.alignment:
+        scores = (
+            el("span", "", data_frames={"textContent": [f"{e:.1f}" for e in column]})
+            for column in zip(*inside.scores, strict=True)
+        )
+        shares = (
+            [
+                el("i", "", data_frames={"--w": [round(weight, 3) for weight in column]}),
+                el("span", "", data_frames={"textContent": list(map(percent, column))}),
+            ]
+            for column in zip(*guess.alignment, strict=True)
+        )
+        rows.append(row("scores", "Scores.", "How well each piece suits the writer's memory.", scores))
+        rows.append(row("weights", "Attention.", "The scores as shares of 100%.", shares))
+        context = [
+            told("context", "The blend.", "All the notes, mixed in those shares."),
+            _changing(inside.contexts),
+        ]
+    else:
+        made_of = "all the notes" if config.summary == "all" else "each reader's last notes"
+        average = " and the average piece" * (config.shortcut and config.context == "fixed")
+        sentence = f"Made once, from {made_of}{average}."
+        rows.append(told("summary", "One vector.", sentence))
+        rows.append(el("div", "cell squeeze", _dots(inside.summary)))
+        use = (
+            "The same at every step." if config.context == "fixed" else "It only starts the writer."
+        )
+        context = [
+            told("context" if config.context == "fixed" else "summary", "That vector.", use),
+            _dots(inside.summary),
+        ]
+
+    choices = (
+        el("div", "", bars((a.text, a.probability, None) for a in options[:4]), data_only=step)
+        for step, options in enumerate(guess.alternatives)
+    )
+    writer = el(
+        "div",
+        "writer",
+        el("section", "card", context),
+        el(
+            "section",
+            "card",
+            told("state", "The writer.", "Its memory of what it has written."),
+            _changing(inside.states),
+        ),
+        el(
+            "section",
+            "card wide",
+            told("output", "The next piece.", "From the two on the left, a chance for each."),
+            choices,
+        ),
+    )
+    captions = [
+        [el("span", "target", guess.text[:start]), el("mark", "", target_word(word))]
+        for (start, _), word in zip(guess.spans, guess.words, strict=True)
+    ]
+    columns = f"--columns:{len(translation.source_words)}"
+    readers = el("div", "scroll", el("div", "readers", rows, style=columns), aria_hidden="true")
+    steps = zip(guess.words, map(percent, guess.probabilities), strict=True)
+    spoken = el("div", "spoken", table("Each step", ["Piece written", "Its chance"], steps))
+    return stepper(
+        "network", "Decoder step", captions, min(2, len(captions) - 1), readers, writer, spoken
+    )
+
+
+def _dots(values: Sequence[float]) -> Html:
+    return el("img", "dots", src=vectors.image(values), alt=f"{len(values)} numbers")
+
+
+def _changing(steps: Sequence[Sequence[float]]) -> Html:
+    frames = {"src": list(map(vectors.image, steps))}
+    return el("img", "dots", data_frames=frames, alt=f"{len(steps[0])} numbers")

@@ -1,0 +1,149 @@
+"""The Plotly pictures, as plain specifications that plotly.js draws in the browser."""
+
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from nmtviz.figures.markup import ATTENTION, FONT, RIVAL, Html, el, picture, table, text_width
+from nmtviz.results import Matrix
+
+_GRID = "rgba(138,143,152,0.25)"
+
+
+def _plot(
+    traces: list[dict[str, Any]], layout: dict[str, Any], font: int, **attributes: Any
+) -> Html:
+    for axis in ("xaxis", "yaxis"):
+        layout[axis] = {"fixedrange": True, "zeroline": False, "gridcolor": _GRID} | layout[axis]
+    layout |= {
+        "font": {"family": FONT, "size": font, "color": "#22252b"},
+        "hoverlabel": {"bgcolor": "#22252b", "font": {"size": font + 1, "color": "white"}},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "dragmode": False,
+    }
+    spec = {"data": traces, "layout": layout}
+    height = f"height:{layout['height']}px"
+    return el("div", "plot", data_plot=spec, style=height, aria_hidden="true", **attributes)
+
+
+def _labelled(labels: Sequence[str], **more: Any) -> dict[str, Any]:
+    """Numbered ticks with text on them. As categories, repeats would merge and 1E1 become 10."""
+    text = [escape(label, quote=False) for label in labels]
+    return {"tickvals": list(range(len(labels))), "ticktext": text, "showgrid": False, **more}
+
+
+def heatmap(
+    source_words: Sequence[str],
+    words: Sequence[str],
+    frames: Sequence[Matrix],
+    height: int = 420,
+    font: int = 16,
+) -> Html:
+    """The alignment matrix. With several `frames`, a stepper around it chooses one."""
+    rows, columns = len(words), len(source_words)
+    font = font if font > 20 or max(rows, columns) <= 17 else 14
+    left = round(font * min(9, max(map(text_width, words)))) + 10
+    top = round(0.82 * font * min(9, max(map(text_width, source_words)))) + font + 4
+    cell = int(np.clip((height - top) / rows, 1.15 * font, 2.6 * font))
+    right = 2 * font
+    weights = [np.round(frame, 3).tolist() for frame in frames]
+    trace = {
+        "type": "heatmap",
+        "z": weights[-1],
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 1,
+        "ygap": 1,
+        "showscale": False,
+        "colorscale": [
+            [0, "rgba(138,143,152,0.09)"],
+            [0.2, "rgba(47,128,228,0.27)"],
+            [1, ATTENTION],
+        ],
+        "hovertemplate": "To write <b>%{y}</b>, it looked at <b>%{x}</b>: %{z:.0%}<extra></extra>",
+    }
+    layout = {
+        "height": top + rows * cell + 2,
+        "margin": {"l": left, "r": right, "t": top, "b": 2},
+        "xaxis": _labelled(source_words, side="top", tickangle=-55, range=[-0.5, columns - 0.5]),
+        "yaxis": _labelled(words, range=[rows - 0.5, -0.5]),
+    }
+    plot = _plot([trace], layout, font, data_z=weights if frames[1:] else None)
+    narrow, wide = (left + right + round(columns * size) for size in (1.2 * font, 2.6 * font))
+    style = (
+        f"min-width:{narrow}px;max-width:{wide}px;--left:{left}px;--right:{right}px;"
+        f"--top:{top}px;--cell:{cell}px;--columns:{columns}"
+    )
+    matrix = el("div", "matrix", plot, el("i", "row"), el("i", "column"), style=style)
+    return el("div", "scroll", matrix)
+
+
+def lines(
+    name: str,
+    title: str,
+    axes: tuple[str, str],
+    series: Mapping[str, Sequence[tuple[float, float]]],
+    x: Mapping[str, Any] | None = None,
+    y: Mapping[str, Any] | None = None,
+    marker: tuple[float, str] | None = None,
+    height: int = 330,
+) -> Html:
+    """One or two curves, told apart by colour, dashes and shape. `marker` is an upright line."""
+    styles = [(ATTENTION, "solid", "circle"), (RIVAL, "dash", "square")]
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "lines+markers",
+            "name": escape(label, quote=False),
+            "x": [point[0] for point in points],
+            "y": [point[1] for point in points],
+            "line": {"color": colour, "dash": dash, "width": 3},
+            "marker": {"symbol": symbol, "size": 8},
+            "cliponaxis": False,
+            "hovertemplate": "%{fullData.name}: %{y:.3~g}<extra></extra>",
+        }
+        for (label, points), (colour, dash, symbol) in zip(series.items(), styles, strict=False)
+    ]
+    layout: dict[str, Any] = {
+        "height": height,
+        "margin": {"l": 56, "r": 16, "t": 36, "b": 50},
+        "showlegend": True,
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "xaxis": {"title": {"text": axes[0]}, "showgrid": False, "automargin": True, **(x or {})},
+        "yaxis": {"title": {"text": axes[1]}, "rangemode": "tozero", **(y or {})},
+    }
+    if marker:
+        place, text = marker
+        line = {"color": "#8a8f98", "width": 2, "dash": "dot"}
+        upright = {"x0": place, "x1": place, "y0": 0, "y1": 0.92, "yref": "paper"}
+        layout["shapes"] = [{"type": "line", "line": line, **upright}]
+        note = {"x": place, "y": 1, "yref": "paper", "text": text, "showarrow": False}
+        layout["annotations"] = [note | {"xanchor": "left" if place < 35 else "right"}]
+    rows = ((label, *point) for label, points in series.items() for point in points)
+    return picture(name, title, _plot(traces, layout, 16), table(title, ["Model", *axes], rows))
+
+
+def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], words: int) -> Html:
+    """Figure 2 of Bahdanau et al., from the `by_length` scores of model cards."""
+    first = next(iter(bands.values()))
+
+    def middle(band: Mapping[str, Any]) -> float:
+        return (band["from"] + band["to"]) / 2
+
+    ticks = {
+        "tickvals": list(map(middle, first)),
+        "ticktext": ["{from}–{to}<br>({pairs})".format(**band) for band in first],
+        "range": [0, max(first[-1]["to"], words) + 1],
+    }
+    return lines(
+        "by-length",
+        "How close each model comes to a person's translation (BLEU: 100 is word for word the same).",
+        ("Words in the sentence (sentences tested)", "Closeness (BLEU)"),
+        {name: [(middle(band), band["bleu"]) for band in own] for name, own in bands.items()},
+        x=ticks,
+        marker=(words, f"Your sentence: {words} word{'s' * (words != 1)}"),
+        height=360,
+    )

@@ -1,0 +1,81 @@
+"""The app's own parts in the browser: a picture, a text box that commits while typing, the page."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from nmtviz import limits
+from nmtviz.figures.export import asset
+from nmtviz.figures.markup import el, join
+
+Action = dict[str, int]
+TYPING_DELAY_MS = 80
+
+
+def _file(name: str) -> str:
+    return (Path(__file__).parent / name).read_text(encoding="utf-8")
+
+
+@cache
+def _component(name: str) -> Any:
+    script = asset("figures.js") * (name == "picture") + _file(f"{name}.js")
+    return st.components.v2.component(f"nmtviz_{name}", js=script, isolate_styles=False)
+
+
+@cache
+def _style() -> str:
+    return f"<style>{asset('figures.css')}{_file('page.css')}</style>"
+
+
+def style() -> None:
+    st.html(_style())
+
+
+def _sending(key: str, act: Callable[[Action], None] | None) -> Callable[[], None]:
+    def receive() -> None:
+        action = st.session_state[key].get("action")
+        if act and isinstance(action, dict) and all(type(v) is int for v in action.values()):
+            act(action)
+
+    return receive
+
+
+def show(key: str, *markup: Any, act: Callable[[Action], None] | None = None) -> None:
+    """Shows pictures or text, always escaped. `act` gets what a clicked `data-send` element sends."""
+    _component("picture")(key=key, data={"html": join(markup)}, on_action_change=_sending(key, act))
+
+
+def notice(key: str, *texts: str) -> None:
+    show(key, (el("p", "notice", text, role="status") for text in texts))
+
+
+def text_box(key: str, label: str, text: str, store: Callable[[str], None], hint: str = "") -> None:
+    """A box that grows with its text. It shows `text`, and calls `store` as the user types."""
+    typed, revision = f"{key}_typed", f"{key}_revision"
+    if st.session_state.get(typed, text) != text:  # changed by the app, not by typing
+        st.session_state[revision] = st.session_state.get(revision, 0) + 1
+    st.session_state[typed] = text
+
+    def receive() -> None:
+        sent = st.session_state[key].get("sent")
+        if isinstance(sent, dict) and isinstance(sent.get("text"), str):
+            st.session_state[typed] = sent["text"]
+            store(sent["text"])
+
+    data = {
+        "text": text,
+        "revision": st.session_state.get(revision, 0),
+        "label": label,
+        "hint": hint or label,
+        "delay": TYPING_DELAY_MS,
+        "longest": 5 * limits.MAX_CHARACTERS,
+    }
+    _component("text_box")(key=key, data=data, on_sent_change=receive)
+
+
+def page_state(query: str, presenter: bool) -> None:
+    """Keeps the address bar up to date, and switches presenter mode."""
+    _component("page")(key="page_state", data={"query": query, "presenter": presenter})

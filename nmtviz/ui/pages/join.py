@@ -1,0 +1,17 @@
+"""A QR code for the room, under `nmtviz app --share`."""
+
+import segno
+
+from nmtviz.figures.markup import el
+from nmtviz.ui import access, components
+
+
+def show() -> None:
+    url = access.share_url() or ""
+    code = segno.make(url).svg_data_uri(light="white", omitsize=True)
+    components.show(
+        "join",
+        el("h1", "title centred", "Join the same Wi-Fi, then point your camera here"),
+        el("img", "qr", src=code, alt=f"QR code for {url}"),
+        el("p", "headline centred", url),
+    )

@@ -1,0 +1,126 @@
+"""The Train page: pick a task, press Start, and watch two models learn."""
+
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from nmtviz.corpus.tasks import TASKS
+from nmtviz.figures import learning
+from nmtviz.figures.markup import el
+from nmtviz.model.config import PRESETS, ModelConfig, unused_settings
+from nmtviz.training import job
+from nmtviz.training import recipe as recipes
+from nmtviz.ui import access, components, sentence
+from nmtviz.ui.models import Shelf
+from nmtviz.ui.pages import upload
+
+OWN = "your own corpus"
+LENGTHS = {"Short": 0.4, "Normal": 1.0, "Long": 3.0}
+
+
+def show() -> None:
+    access.require_owner()
+    status = job.status()
+    if status and status.running:
+        st.fragment(_watch, run_every=1.0)()
+        return
+    _set_up()
+    if status:
+        _results(status)
+
+
+def _set_up() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        task = st.segmented_control("Task", [*TASKS, OWN], default="dates", required=True)
+        length = st.segmented_control("Training", LENGTHS, default="Normal", required=True)
+        architecture = st.popover("Architecture")
+        starter = st.container(width="content")
+    if task == OWN:
+        recipe, name = upload.recipe()
+    else:
+        recipe, name = recipes.for_task(task), task
+        st.caption(f"{TASKS[task].about} Two models learn it side by side, from nothing.")
+    base = recipe.model if recipe else recipes.for_files([Path()], []).model
+    with architecture:
+        tabs = st.tabs(["First model", "Second model"])
+        configs = []
+        for tab, preset in zip(tabs, ("attention", "baseline"), strict=True):
+            with tab:
+                configs.append(_architecture(f"{task}_{preset}", preset, base))
+    if starter.button("Start", type="primary", disabled=not recipe) and recipe:
+        job.start(name, [replace(recipe, model=config) for config in configs], LENGTHS[length])
+        st.rerun()
+
+
+def _architecture(key: str, default: str, base: ModelConfig) -> ModelConfig:
+    """A control for each setting that means something, starting from a preset at `base`'s size."""
+    name = st.selectbox("Preset", PRESETS, list(PRESETS).index(default), key=f"{key}_preset")
+    preset = PRESETS[name]
+    start = preset.changed(**base.sizes, dropout=min(preset.dropout, base.dropout))
+    chosen: dict[str, Any] = {}
+    for spec in fields(ModelConfig):
+        if spec.name in unused_settings(chosen.get("context", "attention")):
+            continue
+        about, value, own_key = (
+            spec.metadata,
+            getattr(start, spec.name),
+            f"{key}_{name}_{spec.name}",
+        )
+        if options := about.get("options"):
+            index = list(options).index(value)
+            value = st.selectbox(about["label"], options, index, options.get, own_key)
+        elif isinstance(value, bool):
+            value = st.toggle(about["label"], value, own_key)
+        else:
+            low, high = map(type(value), about["range"])
+            value = st.number_input(about["label"], low, high, value, key=own_key)
+        st.caption(about["help"])
+        chosen[spec.name] = value
+    return start.changed(**chosen)
+
+
+def _watch() -> None:
+    access.require_owner()
+    status = job.status()
+    if not (status and status.running):
+        st.rerun()
+    text = "Getting ready…"
+    if status.device:
+        left = round(status.seconds_left)
+        text = f"Training on the {status.device}: {status.done:.0%} done, about {left // 60}:{left % 60:02} left"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(status.done, text)
+        st.button("Stop", on_click=job.stop)
+    _pictures(status)
+
+
+def _results(status: job.Status) -> None:
+    if status.error:
+        components.notice("job_error", status.error)
+    shelf = Shelf()
+    saved = [learner for learner in status.learners if learner["name"] in shelf.models]
+    if saved:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text("Finished." if status.done >= 1 else "Stopped. The models so far are kept.")
+            for learner in saved:
+                if st.button(f"Try {learner['name']}"):
+                    sentence.use_model(shelf, learner["name"])
+                    st.switch_page(st.session_state.pages["explore"])
+        _pictures(status)
+
+
+def _pictures(status: job.Status) -> None:
+    histories = {each["label"]: each["history"] for each in status.learners if each["history"]}
+    if not histories:
+        return
+    scores = el("p", "verdict", learning.standing(histories))
+    looking = [h for h in histories.values() if h[-1]["probes"] and h[-1]["probes"][0]["alignment"]]
+    curves = learning.curves(histories, status.tokens)
+    if status.running:
+        matrices = [learning.probe_matrix(history[-1:]) for history in looking]
+        components.show("learning", scores, el("div", "learning", matrices, curves))
+    else:
+        replays = [learning.replay(history, -1) for history in looking]
+        components.show("learning", scores, el("div", "learning done", replays, curves))

@@ -1,0 +1,59 @@
+"""What app.py hands to Streamlit: the page, the start-up work, and a gate in front of every request."""
+
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import segno
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.responses import FileResponse, PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit import net_util
+
+from nmtviz.figures.export import plotly_file
+from nmtviz.ui import access, models
+
+# Streamlit finds this machine's addresses by contacting outside hosts. The app never does that.
+net_util.get_external_ip = lambda: None
+net_util.get_internal_ip = lambda: None
+
+
+def page() -> None:
+    from nmtviz.ui import site
+
+    site.show()
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    threading.Thread(target=models.warm_up, daemon=True).start()  # while the browser starts
+    if url := access.share_url():
+        segno.make(url).terminal(compact=True, border=2)
+        print(f"  Phones on this network can open {url}", flush=True)
+    yield
+
+
+class Gate:
+    """Refuses foreign Host headers and guests' uploads, and serves plotly.js."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        hosts = st.get_option("server.allowedHosts") or ["*"]
+        self.checked = TrustedHostMiddleware(self._route, hosts, www_redirect=False)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self.checked(scope, receive, send)
+
+    async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path, handler = scope["path"] if scope["type"] == "http" else "", self.app
+        if path.endswith("/nmtviz-plotly.js"):
+            handler = FileResponse(plotly_file(), headers={"Cache-Control": "max-age=86400"})
+        elif "/_stcore/upload_file" in path and access.is_guest_request(Headers(scope=scope)):
+            handler = PlainTextResponse("Guests cannot upload.", 403)
+        await handler(scope, receive, send)
+
+
+MIDDLEWARE = [Middleware(Gate)]
