@@ -13,12 +13,20 @@ if TYPE_CHECKING:
 __all__ = ["Edits", "Hypothesis", "Translation", "UserError", "load"]
 
 
-def load(model: str | PathLike[str] = DEFAULT_MODEL, device: str | None = None) -> "Translator":
-    """Loads a model by name or path, on `device` or else the best one there is."""
+def load(
+    model: str | PathLike[str] = DEFAULT_MODEL, device: str | None = None, exact: bool = False
+) -> "Translator":
+    """Loads a model by name or path, on `device` or else the best one there is.
+
+    A CPU that multiplies bfloat16 itself runs in that precision, unless `exact` asks for float32.
+    """
     from nmtviz import checkpoint, devices  # torch takes a second to import
     from nmtviz.translator import Translator
 
-    loaded = checkpoint.load(model_file(model))
+    loaded, chosen = checkpoint.load(model_file(model)), devices.pick(device)
     with devices.enough_memory("Use the CPU."):
-        loaded.network.requires_grad_(False).to(devices.pick(device))
+        loaded.network.to(chosen)
+    if not exact and chosen.type == "cpu" and devices.gains_from_bfloat16(chosen):
+        loaded.network.bfloat16()
+    loaded.network.freeze()
     return Translator(loaded)

@@ -1,8 +1,9 @@
 """The model card: where a model came from and how good it is."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
+from nmtviz.kinds import is_a
 from nmtviz.model.config import ModelConfig
 
 
@@ -15,6 +16,11 @@ class Card:
     scores: dict[str, dict[str, Any]] = field(default_factory=dict)  # by test file
     examples: list[str] = field(default_factory=list)  # sources that it was not trained on
     history: list[dict[str, Any]] = field(default_factory=list)  # dev scores and probes over time
+
+    def __post_init__(self) -> None:
+        for spec in fields(self):
+            if not is_a(getattr(self, spec.name), spec.type) or len(self.languages) != 2:
+                raise ValueError(f"the card's {spec.name} is of the wrong kind")
 
 
 def network_departures(config: ModelConfig) -> list[str]:

@@ -1,5 +1,6 @@
 """From a search's pieces to results in words."""
 
+import math
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -72,7 +73,9 @@ def hypothesis(
                 Alternative(text, probability, [piece])
                 for piece, form, probability in zip(*step, strict=True)
                 if probability
-                and (text := END_MARK if piece == END else vocabulary.name(piece, form))
+                and (
+                    text := END_MARK if piece == END else vocabulary.spell_one(piece, form).strip()
+                )
             ]
             for step in rivals
         ],
@@ -107,7 +110,7 @@ def tree(trace: Trace, ranks: dict[int, int], vocabulary: Vocabulary, by_piece: 
                     spaced=ends or text.startswith(" "),
                     parent=before[index],
                     step=steps[index],
-                    probability=float(np.prod([probabilities[i] for i in runs[index]])),
+                    probability=math.prod([probabilities[i] for i in runs[index]]),
                     pruned=not ends and index not in has_children,
                     hypothesis=ranks.get(index),
                 )

@@ -18,7 +18,7 @@ class Edits:
     look: tuple[tuple[int, int], ...] = ()  # (step, the only source word it may look at)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Alternative:
     """Something the model could have written at one place."""
 
@@ -44,7 +44,7 @@ class Hypothesis:
     cut: bool  # stopped by the length limit, not by the model
 
 
-@dataclass(frozen=True)
+@dataclass
 class Node:
     """A word that was in the beam. Following `parent` back to -1 gives the words before it."""
 

@@ -9,12 +9,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from nmtviz.devices import enough_memory
 from nmtviz.model.decoder import State, Steps
 from nmtviz.model.encoder import Source
 from nmtviz.model.network import Network
 from nmtviz.vocabulary import END, PAD, START, Encoded
 
 ALTERNATIVES = 5
+BLOCK = 64
 
 
 class Ending(NamedTuple):
@@ -64,6 +66,7 @@ def read(network: Network, sources: Sequence[Encoded]) -> Steps:
 
 
 @torch.inference_mode()
+@enough_memory("Use a shorter text, a narrower beam, or the CPU.")
 def beam_search(
     network: Network,
     sources: Sequence[Encoded],
@@ -92,7 +95,7 @@ def beam_search(
     for step in range(last_step.max() + 1):
         mask = allowed(step).to(device) if allowed else None
         state, prediction = network.advance(steps, state, _on(device, pieces), mask)
-        log_p = network.logits(prediction.piece).log_softmax(-1, dtype=torch.float32)
+        log_p = network.logits(prediction.piece).log_softmax(-1)
         log_p[..., : END + (step == 0)] = -torch.inf  # no special piece, and no empty translation
         top_log_p, top = (_array(x) for x in _top(log_p, max(width, ALTERNATIVES)))
 
@@ -120,7 +123,7 @@ def beam_search(
             total=totals[kept],
             log_probability=offer_log_p[(*at, choice[kept])],
             weights=np.broadcast_to(_array(state.weights), (*top.shape[:2], log.longest))[at],
-            known=_array(prediction.form.float())[at],
+            known=_array(prediction.form)[at],
             rivals=top[at][:, :ALTERNATIVES],
             rival_log_probability=top_log_p[at][:, :ALTERNATIVES],
         )
@@ -132,7 +135,7 @@ def beam_search(
         live = np.isfinite(totals).sum(1)
         if not live.any():
             break
-        row = row[live > 0] if (live > 0).mean() < 0.9 else row
+        row = row[live > 0] if np.count_nonzero(live) < 0.9 * len(live) else row
         order = np.argsort(-totals, 1, kind="stable")[row[:, 0], : live.max()]
         totals, pieces, nodes, parents = (x[row, order] for x in (totals, pieces, nodes, parents))
         if len(row) < len(sentences):
@@ -143,6 +146,7 @@ def beam_search(
 
 
 @torch.inference_mode()
+@enough_memory("Use a shorter text, a narrower beam, or the CPU.")
 def force(
     network: Network,
     sources: Sequence[Encoded],
@@ -153,7 +157,7 @@ def force(
     target = pad([target.ids for target in targets]).to(network.embeddings.device)
     state, prediction = network.follow(read(network, sources), target)
     real = target != PAD
-    log_p = network.logits(prediction.piece[real]).log_softmax(-1, dtype=torch.float32)
+    log_p = network.logits(prediction.piece[real]).log_softmax(-1)
     chosen = _array(log_p.gather(1, target[real][:, None]))[:, 0]
     log_p[:, :END] = -torch.inf
     top_log_p, top = _top(log_p, ALTERNATIVES)
@@ -167,7 +171,7 @@ def force(
         total=np.bincount(sentence, chosen)[sentence],
         log_probability=chosen,
         weights=_array(state.weights[real]),
-        known=_array(prediction.form[real].float()),
+        known=_array(prediction.form[real]),
         rivals=_array(top),
         rival_log_probability=_array(top_log_p),
     )
@@ -218,7 +222,15 @@ class _Log:
 
 
 def _top(log_p: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    return tuple(log_p.topk(min(count, log_p.shape[-1])))
+    """`topk`. The best pieces lie in the blocks with the best maxima, which are quick to find."""
+    size = log_p.shape[-1]
+    if size % BLOCK or size < 4 * BLOCK * count:
+        values, pieces = log_p.topk(min(count, size))
+        return values, pieces
+    blocks = log_p.unflatten(-1, (-1, BLOCK)).amax(-1).topk(count, sorted=False).indices
+    among = (BLOCK * blocks[..., None] + torch.arange(BLOCK, device=log_p.device)).flatten(-2)
+    values, places = log_p.gather(-1, among).topk(count)
+    return values, among.gather(-1, places)
 
 
 def _reorder(state: State, rows: np.ndarray, parents: np.ndarray) -> State:
@@ -235,7 +247,7 @@ def _reorder(state: State, rows: np.ndarray, parents: np.ndarray) -> State:
 
 
 def _array(tensor: Tensor) -> np.ndarray:
-    return tensor.cpu().numpy()
+    return (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).cpu().numpy()
 
 
 def _on(device: torch.device, array: np.ndarray) -> Tensor:

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from nmtviz import describe, devices, limits, search
+from nmtviz import describe, limits, search
 from nmtviz.checkpoint import Checkpoint
 from nmtviz.describe import Labels
 from nmtviz.errors import UserError
@@ -155,7 +155,9 @@ class Translator:
     def summary(self, text: str) -> list[float]:
         """All that a model without attention knows of `text`: C, and its shortcut's mean embedding."""
         source = search.read(self.network, [self.encode(text)]).source
-        parts = [source.summary[0, 0], source.embedded[0].mean(0)][: 1 + self.network.output.shortcut]
+        parts = [source.summary[0, 0], source.embedded[0].mean(0)][
+            : 1 + self.network.output.shortcut
+        ]
         return torch.cat(parts).tolist()
 
     def encode(self, text: str) -> Encoded:
@@ -193,10 +195,7 @@ class Translator:
         for places in _batches([len(sources[i].ids) for i in waiting], beam):
             batch = [sources[waiting[place]] for place in places]
             allowed = self._allowed(batch[0], edits, pieces)
-            with devices.enough_memory("Use a narrower beam, or the CPU."):
-                traces = search.beam_search(
-                    self.network, batch, beam, length_penalty, prefix, allowed
-                )
+            traces = search.beam_search(self.network, batch, beam, length_penalty, prefix, allowed)
             for place, source, trace in zip(places, batch, traces, strict=True):
                 results[waiting[place]] = result(source, trace)
         return [results[i] for i in range(len(sources))]

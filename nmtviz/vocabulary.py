@@ -9,7 +9,7 @@ import io
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -54,7 +54,7 @@ class Vocabulary:
         ]
         self._bytes[: END + 1] = [b""] * (END + 1)
         self._word = lru_cache(maxsize=200_000)(self._encode_word)
-        self.name = lru_cache(maxsize=50_000)(self._name)
+        self.spell_one = cache(self._written)
 
     def __len__(self) -> int:
         return len(self._bytes)
@@ -142,7 +142,7 @@ class Vocabulary:
                     ids.append(piece)
                     forms.append(case + GLUED * tight)
                     sizes.append(len(text))
-        if len(spelled) != len(typed) or sum(sizes) != len(typed) or not typed[0].isalnum():
+        if len(spelled) != len(typed) or sum(sizes) != len(typed) or not typed[:1].isalnum():
             return ids, forms, [(0, len(typed))] * len(ids)
         return ids, forms, _spans(sizes)
 
@@ -153,14 +153,13 @@ class Vocabulary:
 
     def spell(self, ids: Sequence[int], forms: Sequence[int]) -> list[str]:
         """Each piece as it is written, with the space before it if there is one."""
-        return [
-            " " * (self.starts_word[piece] and form < GLUED) + _cased(text, form % GLUED)
-            for piece, form, text in zip(ids, forms, self._texts(ids), strict=True)
-        ]
+        if any(map(self.is_byte.__getitem__, ids)):
+            return list(map(self._written, ids, forms, self._texts(ids)))
+        return list(map(self.spell_one, ids, forms))
 
-    def _name(self, piece: int, form: int) -> str:
-        """One piece on its own: empty if it is only a space, or a part of a character."""
-        return self.spell([piece], [form])[0].strip()
+    def _written(self, piece: int, form: int, text: str | None = None) -> str:
+        text = self._bytes[piece].decode(errors="ignore") if text is None else text
+        return " " * (self.starts_word[piece] and form < GLUED) + _cased(text, form % GLUED)
 
     def decode(self, ids: Sequence[int], forms: Sequence[int]) -> Encoded:
         """The text of these pieces, with the spans that `encode` would give."""

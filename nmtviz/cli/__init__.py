@@ -16,8 +16,8 @@ cli = typer.Typer(
     rich_markup_mode=None,
 )
 cli.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(serve.app)
+cli.command(context_settings={"ignore_unknown_options": True})(translate.translate)  # "-5 degrees"
 for command in (
-    translate.translate,
     translate.align,
     corpora.corpus,
     corpora.download,

@@ -33,7 +33,8 @@ def download(
     from nmtviz.corpus.download import fetch
 
     columns = (*Progress.get_default_columns(), DownloadColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, disable=not console.is_terminal) as bar:
         task = bar.add_task("Downloading", total=None)
         path = fetch(
             name, languages, lambda done, size: bar.update(task, completed=done, total=size)

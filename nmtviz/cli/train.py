@@ -87,7 +87,7 @@ def _watch(trainer: "Trainer", stop: "Callable[[], bool]", device: str) -> None:
     console.print(f"Training {size:,} parameters on {pairs:,} pairs, on the {device}.")
     for line in trainer.mix.skipped:
         console.print(line)
-    with Progress(console=console, transient=True) as bar:
+    with Progress(console=console, disable=not console.is_terminal) as bar:
         row = bar.add_task("Training", total=trainer.recipe.tokens)
         for progress in trainer.train(stop):
             speed = f"{progress.tokens_per_second:,.0f} tokens/s"

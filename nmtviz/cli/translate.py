@@ -1,5 +1,6 @@
 """`nmtviz translate` and `nmtviz align`."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -33,6 +34,8 @@ def translate(
     device: Device = None,
 ) -> None:
     """Translate TEXT, or each line of stdin."""
+    if text and re.fullmatch(r"--[\w-]+(=\S*)?", text):
+        raise UserError(f"No such option: {text}")
     listed = n_best or 1
     width = max(limits.DEFAULT_BEAM, listed) if beam is None else beam
     limits.check_search(width, length_penalty)

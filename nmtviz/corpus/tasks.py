@@ -88,7 +88,7 @@ class Task(NamedTuple):
 
 
 TASKS = {
-    "dates": Task(_date, "Rewrite a date in standard form.", ("date", "standard form"), 600_000),
+    "dates": Task(_date, "Rewrite a date in standard form.", ("date", "standard form"), 250_000),
     "reverse": Task(
         _reverse, "Say up to 30 letters backwards.", ("letters", "reversed"), 1_500_000
     ),

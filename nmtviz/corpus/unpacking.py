@@ -16,6 +16,7 @@ from nmtviz.errors import UserError
 MAX_BYTES = 512 << 20  # for each file, once unpacked
 _CHUNK = 4 << 20
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".xz": lzma.open}
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # given more, it misreads short UTF-8 texts
 _NOT_TEXTS = {".xml", ".ids", ".scores", ".md", ".html"}
 
 
@@ -64,7 +65,7 @@ def decode(name: str, file: IO[bytes]) -> str:
             spool.write(chunk)
             _check_size(name, spool.tell())
         spool.seek(0)
-        match = charset_normalizer.from_bytes(spool.read()).best()
+        match = charset_normalizer.from_bytes(spool.read(), cp_isolation=_ENCODINGS).best()
     if match is None:
-        raise UserError(f"{name} is not a text file.")
+        raise UserError(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252.")
     return unicodedata.normalize("NFC", str(match)).replace("\r\n", "\n").replace("\r", "\n")

@@ -67,7 +67,9 @@ def replay(history: History, start: int, height: int = 300, font: int = 16) -> H
     ]
     shares = [100 * entry["tokens"] / max(1, history[-1]["tokens"]) for entry in history]
     captions = [
-        f"After {share:.{2 if share < 1 else 0}f}% of its practice" if share else "Before any practice"
+        f"After {share:.{2 if share < 1 else 0}f}% of its practice"
+        if share
+        else "Before any practice"
         for share in shares
     ]
     wrote = [entry["probes"][0]["wrote"][:90] for entry in history]

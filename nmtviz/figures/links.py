@@ -32,7 +32,7 @@ class Layout:
         self.sides, self.across = sides, across
         self.widths = [[EM * text_width(word) + 6 for word in side] for side in sides]
         sizes = self.widths if across else [[LINE] * len(side) for side in sides]
-        self.length = max(360 * across, *map(sum, sizes))
+        self.length = max(480 * across, *map(sum, sizes))
         self.places = []
         for side in sizes:
             slack = (self.length - sum(side)) / len(side)

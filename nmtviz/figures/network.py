@@ -69,7 +69,9 @@ def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
             ]
             for column in zip(*guess.alignment, strict=True)
         )
-        rows.append(row("scores", "Scores.", "How well each piece suits the writer's memory.", scores))
+        rows.append(
+            row("scores", "Scores.", "How well each piece suits the writer's memory.", scores)
+        )
         rows.append(row("weights", "Attention.", "The scores as shares of 100%.", shares))
         context = [
             told("context", "The blend.", "All the notes, mixed in those shares."),

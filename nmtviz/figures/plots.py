@@ -16,7 +16,12 @@ def _plot(
     traces: list[dict[str, Any]], layout: dict[str, Any], font: int, **attributes: Any
 ) -> Html:
     for axis in ("xaxis", "yaxis"):
-        layout[axis] = {"fixedrange": True, "zeroline": False, "gridcolor": _GRID} | layout[axis]
+        layout[axis] = {
+            "fixedrange": True,
+            "zeroline": False,
+            "ticks": "",
+            "gridcolor": _GRID,
+        } | layout[axis]
     layout |= {
         "font": {"family": FONT, "size": font, "color": "#22252b"},
         "hoverlabel": {"bgcolor": "#22252b", "font": {"size": font + 1, "color": "white"}},
@@ -32,7 +37,13 @@ def _plot(
 def _labelled(labels: Sequence[str], **more: Any) -> dict[str, Any]:
     """Numbered ticks with text on them. As categories, repeats would merge and 1E1 become 10."""
     text = [escape(label, quote=False) for label in labels]
-    return {"tickvals": list(range(len(labels))), "ticktext": text, "showgrid": False, **more}
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": text,
+        "showgrid": False,
+        "ticklabelstandoff": 4,
+        **more,
+    }
 
 
 def heatmap(

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from nmtviz.model.config import ModelConfig
 from nmtviz.model.encoder import Source
-from nmtviz.model.speed import fusable, times
+from nmtviz.model.speed import Linear, fusable, times
 
 Scorer = Callable[[Tensor], Tensor]  # queries (batch, n, decoder) -> scores (batch, n, source)
 NORMED_SCALE = 4.0  # the norm bounds the scores, and this gives them room to be decisive
@@ -19,15 +19,15 @@ class Additive(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         size = config.attention_size
-        self.W = nn.Linear(config.decoder_size, size, bias=False)
-        self.U = nn.Linear(config.annotation_size, size)
+        self.W = Linear(config.decoder_size, size, bias=False)
+        self.U = Linear(config.annotation_size, size)
         self.v = nn.Parameter(torch.randn(size) / size**0.5 / NORMED_SCALE)
         self.query_norm, self.key_norm = _norm(config, size), _norm(config, size)
         self.scale = NORMED_SCALE if config.norm else 1.0
 
     def forward(self, source: Source) -> Scorer:
         keys = self.key_norm(self.U(source.annotations))  # the same at every step
-        W, v = times(self.W.weight.T), (self.scale * self.v).to(keys.dtype)
+        W, v = self.W.in_loop(), (self.scale * self.v).to(keys.dtype)
         return lambda query: _additive(self.query_norm(W(query)), keys, v)
 
 
@@ -42,7 +42,7 @@ class Bilinear(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         size = config.decoder_size
-        self.W = nn.Linear(config.annotation_size, size, bias=False)
+        self.W = Linear(config.annotation_size, size, bias=False)
         self.query_norm, self.key_norm = _norm(config, size), _norm(config, size)
         self.scale = size**-0.5 if config.norm else 1.0
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from nmtviz.errors import UserError
+from nmtviz.kinds import is_a
 
 
 def _choice(label: str, explanation: str, **options: str) -> Any:
@@ -92,8 +93,7 @@ class ModelConfig:
                     raise UserError(f"{spec.name} is one of {', '.join(options)}, not {value!r}.")
                 continue
             low, high = spec.metadata["range"]
-            kinds = (float, int) if spec.type is float else (spec.type,)
-            if type(value) not in kinds or not low <= value <= high:
+            if not is_a(value, spec.type) or not low <= value <= high:
                 wanted = "true or false" if spec.type is bool else f"a number from {low} to {high}"
                 raise UserError(f"{spec.name} is {wanted}, not {value!r}.")
         for name in unused_settings(self.context):

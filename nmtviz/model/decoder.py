@@ -13,7 +13,7 @@ from nmtviz.model.attention import SCORES
 from nmtviz.model.cells import CELLS, Memory
 from nmtviz.model.config import ModelConfig
 from nmtviz.model.encoder import Source
-from nmtviz.model.speed import times
+from nmtviz.model.speed import Linear, times
 
 
 class State(NamedTuple):
@@ -29,12 +29,12 @@ class Decoder(nn.Module):
         self.config = config
         self.cell = CELLS[config.cell]
         gates = self.cell.gates * config.decoder_size
-        self.W_s = nn.Linear(config.annotation_size, config.decoder_size)
-        self.W = nn.Linear(config.embedding_size, gates)
-        self.U = nn.Linear(config.decoder_size, gates, bias=False)
+        self.W_s = Linear(config.annotation_size, config.decoder_size)
+        self.W = Linear(config.embedding_size, gates)
+        self.U = Linear(config.decoder_size, gates, bias=False)
         self.feeds = config.context != "initial" and config.feed == "recurrence"
         if self.feeds:
-            self.C = nn.Linear(config.annotation_size, gates, bias=False)
+            self.C = Linear(config.annotation_size, gates, bias=False)
         if config.attends:
             self.attention = SCORES[config.score](config)
 
@@ -44,9 +44,9 @@ class Steps:
 
     def __init__(self, decoder: Decoder, source: Source) -> None:
         self.decoder, self.source = decoder, source
-        self.U = times(decoder.U.weight.T)
+        self.U = decoder.U.in_loop()
         if decoder.feeds:
-            self.C = times(decoder.C.weight.T)
+            self.C = decoder.C.in_loop()
         if decoder.config.attends:
             self.score = decoder.attention(source)
             self.blend = times(source.annotations)

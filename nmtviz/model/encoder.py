@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from nmtviz.model.cells import CELLS
 from nmtviz.model.config import ModelConfig
-from nmtviz.model.speed import times
+from nmtviz.model.speed import Linear
 
 
 class Source(NamedTuple):
@@ -26,13 +26,13 @@ class Reader(nn.Module):
         super().__init__()
         self.cell = CELLS[config.cell]
         gates = self.cell.gates * config.encoder_size
-        self.W = nn.Linear(config.embedding_size, gates)
-        self.U = nn.Linear(config.encoder_size, gates, bias=False)
+        self.W = Linear(config.embedding_size, gates)
+        self.U = Linear(config.encoder_size, gates, bias=False)
 
     def forward(self, embedded: Tensor) -> Tensor:
         # h_j = f(h_{j-1}, x_j)
         inputs = self.W(embedded.transpose(0, 1).contiguous())  # (source, batch, gates)
-        U = times(self.U.weight.T)
+        U = self.U.in_loop()
         memory = self.cell.start(inputs.new_zeros(len(embedded), self.U.in_features))
         states = []
         for x in inputs:
@@ -47,7 +47,7 @@ class Encoder(nn.Module):
         self.config = config
         self.readers = nn.ModuleList(Reader(config) for _ in range(config.directions))
         if config.summary != "last":
-            self.V = nn.Linear(config.annotation_size, config.annotation_size)
+            self.V = Linear(config.annotation_size, config.annotation_size)
 
     def forward(self, embedded: Tensor, real: Tensor) -> Source:
         """`real` (batch, source) is False at the padding, which follows each sentence."""

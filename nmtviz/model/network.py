@@ -8,7 +8,7 @@ from nmtviz.model.decoder import Decoder, State, Steps
 from nmtviz.model.dropout import Dropout
 from nmtviz.model.encoder import Encoder
 from nmtviz.model.output import FORMS, Output, Prediction
-from nmtviz.model.speed import rows
+from nmtviz.model.speed import linear, pack, rows
 from nmtviz.vocabulary import PAD, START
 
 
@@ -23,8 +23,19 @@ class Network(nn.Module):
         self.encoder = Encoder(config)
         self.decoder = Decoder(config)
         self.output = Output(config, pieces)
+        self.frozen_inputs: Tensor | None = None
+
+    def freeze(self) -> None:
+        """Gets ready to translate fast. After this the network cannot be trained or moved."""
+        self.requires_grad_(False).eval()
+        self.frozen_inputs = self.embed(
+            torch.arange(len(self.embeddings)).to(self.embeddings.device)
+        )
+        pack(self)
 
     def embed(self, pieces: Tensor) -> Tensor:
+        if self.frozen_inputs is not None:
+            return torch.embedding(self.frozen_inputs, pieces)
         # As inputs, all embeddings have one length. Left free, they grow until the gates saturate.
         return nn.functional.rms_norm(rows(self.embeddings, pieces), (self.config.embedding_size,))
 
@@ -55,7 +66,7 @@ class Network(nn.Module):
 
     def logits(self, t: Tensor) -> Tensor:
         # p(y_i) = softmax(E t_i + b)
-        return nn.functional.linear(t, self.embeddings, self.output.bias)
+        return linear(t, self.embeddings, self.output.bias)
 
     def form_logits(self, known: Tensor, pieces: Tensor) -> Tensor:
         return self.output.form_logits(known, pieces, self.embed(pieces))

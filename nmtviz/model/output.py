@@ -9,6 +9,7 @@ from nmtviz.model.config import ModelConfig
 from nmtviz.model.decoder import State
 from nmtviz.model.dropout import Dropout
 from nmtviz.model.encoder import Source
+from nmtviz.model.speed import Linear
 
 FORMS = 6  # three letter cases, each with or without a space before
 FORM_SIZE = 48
@@ -29,13 +30,13 @@ class Output(nn.Module):
         inputs = config.decoder_size + self.sees_context * config.annotation_size
         inputs += (self.deep + self.shortcut) * size
         self.sizes = [(1 + self.deep) * size, FORM_SIZE, 1]
-        self.W_o = nn.Linear(inputs, sum(self.sizes))
+        self.W_o = Linear(inputs, sum(self.sizes))
         self.dropout = Dropout(config.dropout)
         self.bias = nn.Parameter(torch.zeros(pieces))
         if config.attends and config.glance_loss:
-            self.glance = nn.Linear(size, size)  # used in training only
-        self.form_of_piece = nn.Linear(size, FORM_SIZE, bias=False)
-        self.form = nn.Linear(FORM_SIZE, FORMS)
+            self.glance = Linear(size, size)  # used in training only
+        self.form_of_piece = Linear(size, FORM_SIZE, bias=False)
+        self.form = Linear(FORM_SIZE, FORMS)
         self.form_bias = nn.Parameter(torch.zeros(pieces, FORMS))
 
     def forward(self, state: State, previous: Tensor, source: Source) -> Prediction:

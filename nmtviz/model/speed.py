@@ -1,5 +1,6 @@
-"""Tricks that make training fast. None changes a result: skip this file at first."""
+"""Tricks that make the network fast. None changes an equation: skip this file at first."""
 
+import platform
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -7,12 +8,36 @@ from functools import cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 P = ParamSpec("P")
 R = TypeVar("R")
 Product = Callable[[Tensor], Tensor]
 _Tape = list[tuple[Tensor, Tensor]]
+
+
+def pack(module: nn.Module) -> None:
+    """Lays out a finished model's matrices for oneDNN once, and not again in every product."""
+    if not (torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")):
+        return
+    for weight in module.parameters():
+        if weight.dim() == 2 and weight.is_cpu:
+            vars(weight)["packed"] = torch.ops.mkldnn._reorder_linear_weight(weight, 8)
+
+
+def linear(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    if (packed := vars(weight).get("packed")) is None:
+        return nn.functional.linear(x, weight, bias)
+    return torch.ops.mkldnn._linear_pointwise.default(x, packed, bias, "none", [], "")
+
+
+class Linear(nn.Linear):
+    def forward(self, input: Tensor) -> Tensor:
+        return linear(input, self.weight, self.bias)
+
+    def in_loop(self) -> Product:
+        """This layer, which has no bias, ready to be used at every step."""
+        return times(self.weight.T) if torch.is_grad_enabled() else self.forward
 
 
 def times(matrix: Tensor) -> Product:

@@ -19,6 +19,7 @@ from nmtviz.training.recipe import Data, Recipe
 from nmtviz.words import bare
 
 DEV_PAIRS = 300
+COOLDOWN_POOL = 10**6  # pools from this number on are mixed by their cooldown shares
 JOINED = (2, 2, 2, 3, 3, 3, 4, 5, 6, 8)  # how many sentences a joined example has
 
 
@@ -94,7 +95,7 @@ class Mix:
         recipe = self.recipe
         random = Random(f"{recipe.seed} noise {number}")
         size = max(500, min(recipe.batch_tokens * 20, recipe.tokens // 100))
-        for index, count in enumerate(self._counts(size)):
+        for index, count in enumerate(self._counts(size, number >= COOLDOWN_POOL)):
             data, pairs = recipe.data[index], self.corpora[index]
             for position in self._positions(len(pairs), number * count, count):
                 parts = [pairs[position]]
@@ -125,9 +126,9 @@ class Mix:
             for data, pairs in zip(self.recipe.data, self.corpora, strict=True)
         ]
 
-    def _counts(self, size: int) -> list[int]:
-        total = sum(data.share for data in self.recipe.data)
-        return [max(1, round(size * data.share / total)) for data in self.recipe.data]
+    def _counts(self, size: int, cooling: bool = False) -> list[int]:
+        shares = [cooling * data.cooldown_share or data.share for data in self.recipe.data]
+        return [max(1, round(size * share / sum(shares))) for share in shares]
 
     def _positions(self, size: int, start: int, count: int) -> Iterable[int]:
         passes = range(start // size, (start + count) // size + 1)

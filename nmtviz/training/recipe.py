@@ -3,10 +3,11 @@
 import tomllib
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any
 
 from nmtviz.corpus import tasks
 from nmtviz.errors import UserError
+from nmtviz.kinds import is_a
 from nmtviz.model.config import PRESETS, ModelConfig
 
 
@@ -20,6 +21,7 @@ class Data:
     columns: list[int] = field(default_factory=list)  # source and target, counted from 1
     credit: str = ""
     share: float = 1.0  # of the examples drawn, relative to the other corpora
+    cooldown_share: float = 0.0  # its share once the cooldown begins; 0 keeps `share`
     join: float = 0.0  # the share of examples that are several sentences in a row
     swap: float = 0.0  # extra examples with made-up names and numbers, as a share of the rest
     mistype: float = 0.0  # the share of sources that lose their capitals or punctuation
@@ -48,6 +50,7 @@ class Recipe:
     weight_decay: float = 0.1
     warmup: float = 0.02  # the share of the run over which the learning rate rises
     cooldown: float = 0.6  # the share over which it falls to zero
+    penalty_ramp: float = 0.25  # the share over which the entropy penalty rises to its full size
     softmax_samples: int = 0  # rival pieces drawn for each batch; 0 uses the whole vocabulary
     compile: bool = False  # fuse the elementwise steps; needs a C++ compiler on the CPU
     storage: str = "float32"  # or "int8", a quarter of the size
@@ -125,12 +128,12 @@ def preset(name: str) -> ModelConfig:
 
 
 def _build(kind: Any, table: dict[str, Any], **built: Any) -> Any:
-    types = {spec.name: get_origin(spec.type) or spec.type for spec in fields(kind)}
+    types = {spec.name: spec.type for spec in fields(kind)}
     for name, value in table.items():
         if name not in types:
             raise UserError(f"there is no setting called {name!r}.")
-        if type(value) is not types[name] and (type(value), types[name]) != (int, float):
-            raise UserError(f"{name} takes {types[name].__name__} values, not {value!r}.")
+        if not is_a(value, types[name]):
+            raise UserError(f"{name} cannot be {value!r}: it is the wrong kind of value.")
         if isinstance(value, int | float) and not value >= 0:
             raise UserError(f"{name} cannot be {value}.")
     return kind(**table, **built)

@@ -17,7 +17,7 @@ from nmtviz.errors import UserError
 from nmtviz.model.network import Network
 from nmtviz.training import batches, history
 from nmtviz.training.gradients import Gradients
-from nmtviz.training.mix import Mix
+from nmtviz.training.mix import COOLDOWN_POOL, Mix
 from nmtviz.training.optimiser import Optimiser
 from nmtviz.training.team import Team
 from nmtviz.vocabulary import Vocabulary
@@ -103,6 +103,7 @@ class Trainer:
         """Yields after each update. When `stop()` says so, it saves and ends."""
         recipe, run, card = self.recipe, self.model.run, self.model.card
         stream = batches.stream(self.mix, self.model.vocabulary, run["position"])
+        remixes = any(data.cooldown_share for data in recipe.data)
         per_update = max(recipe.batches_per_update, self.team.size)
         recorder = history.Recorder(self.model, self.mix)
         if not card.history and self.team.leads:
@@ -110,9 +111,12 @@ class Trainer:
         began = saved = time.monotonic()
         tokens_before = run["tokens"]
         while run["tokens"] < recipe.tokens and not self.team.any(stop()):
+            cooling = run["tokens"] >= (1 - recipe.cooldown) * recipe.tokens
+            if cooling and remixes and run["position"][0] < COOLDOWN_POOL:
+                stream = batches.stream(self.mix, self.model.vocabulary, (COOLDOWN_POOL, 0))
             drawn = list(islice(stream, per_update))
             with devices.enough_memory("Lower batch_tokens in the recipe, or use --device cpu."):
-                loss, tokens = self._update([batch for batch, _ in drawn])
+                loss, tokens = self.update([batch for batch, _ in drawn])
             due = history.is_due(run["tokens"], run["tokens"] + tokens, recipe.tokens)
             card.tokens += tokens
             run["tokens"] += tokens
@@ -126,11 +130,13 @@ class Trainer:
             yield Progress(run["tokens"], recipe.tokens, loss, speed, record)
         self.save()
 
-    def _update(self, drawn: list[batches.Batch]) -> tuple[float, int]:
+    def update(self, drawn: list[batches.Batch]) -> tuple[float, int]:
+        """One step of the optimiser. Returns the mean surprise and the number of tokens."""
         recipe, run = self.recipe, self.model.run
         tokens = sum(batch.tokens for batch in drawn)
         # The penalty comes in slowly, so that attention does not harden before it means anything.
-        penalty = recipe.model.entropy_penalty * min(1, 4 * self.model.card.tokens / recipe.tokens)
+        ramp = max(1, recipe.penalty_ramp * recipe.tokens)
+        penalty = recipe.model.entropy_penalty * min(1, self.model.card.tokens / ramp)
         self.network.train()
         surprise = torch.zeros((), device=self.device)
         for number in range(self.team.rank, len(drawn), self.team.size):

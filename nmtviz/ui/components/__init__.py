@@ -1,5 +1,6 @@
 """The app's own parts in the browser: a picture, a text box that commits while typing, the page."""
 
+import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -54,26 +55,31 @@ def notice(key: str, *texts: str) -> None:
 
 def text_box(key: str, label: str, text: str, store: Callable[[str], None], hint: str = "") -> None:
     """A box that grows with its text. It shows `text`, and calls `store` as the user types."""
-    typed, revision = f"{key}_typed", f"{key}_revision"
-    if st.session_state.get(typed, text) != text:  # changed by the app, not by typing
-        st.session_state[revision] = st.session_state.get(revision, 0) + 1
-    st.session_state[typed] = text
+    box = st.session_state.setdefault(f"{key}_box", {"text": text, "revision": 0, "at": None})
+    if box["text"] != text:  # changed by the app, not by typing
+        box.update(text=text, revision=time.time())
 
-    def receive() -> None:
-        sent = st.session_state[key].get("sent")
-        if isinstance(sent, dict) and isinstance(sent.get("text"), str):
-            st.session_state[typed] = sent["text"]
-            store(sent["text"])
+    def receive(state: Any) -> bool:
+        sent = state.get("sent")
+        if not isinstance(sent, dict) or sent.get("at") == box["at"]:
+            return False
+        box.update(text=str(sent.get("text")), at=sent.get("at"))
+        store(box["text"])
+        return True
 
     data = {
         "text": text,
-        "revision": st.session_state.get(revision, 0),
+        "revision": box["revision"],
         "label": label,
         "hint": hint or label,
         "delay": TYPING_DELAY_MS,
         "longest": 5 * limits.MAX_CHARACTERS,
     }
-    _component("text_box")(key=key, data=data, on_sent_change=receive)
+    state = _component("text_box")(
+        key=key, data=data, on_sent_change=lambda: receive(st.session_state[key])
+    )
+    if receive(state):  # typed while disconnected, when there was no session to call back
+        st.rerun()
 
 
 def page_state(query: str, presenter: bool) -> None:

@@ -28,7 +28,9 @@ export default function ({ data, parentElement, setStateValue }) {
 
   function create() {
     const made = Object.assign(document.createElement("textarea"), { className: "nv-box", rows: 1 });
-    made.onkeydown = (event) => event.key === "Enter" && !event.isComposing && event.preventDefault();
+    made.onkeydown = (event) => {
+      if (event.key === "Enter" && !event.isComposing) event.preventDefault();
+    };
     window.addEventListener("resize", fit);
     return parentElement.appendChild(made);
   }

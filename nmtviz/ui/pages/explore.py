@@ -75,7 +75,9 @@ def _search(scene: Scene) -> None:
     wide = len(translation.source_words) > alignment.SHORT
     main, side = (st.container(), st.container()) if wide else st.columns([5, 3], gap="medium")
     with main:
-        components.show("search", guesses.view(translation, rank, greedy, read_backs), act=scene.act)
+        components.show(
+            "search", guesses.view(translation, rank, greedy, read_backs), act=scene.act
+        )
     with side:
         with st.container(horizontal=True, gap="medium"):
             st.slider("Guesses kept (beam width)", 1, MAX_BEAM, **settings.bound("beam"))

@@ -6,11 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import pandas
 import streamlit as st
 
 from nmtviz.corpus.reading import MIN_PAIRS, Corpus, read_corpus
 from nmtviz.errors import UserError
+from nmtviz.figures.markup import el, table
 from nmtviz.training.recipe import Recipe, for_files
 from nmtviz.ui import access, components
 
@@ -85,10 +85,9 @@ def _preview(uploads: list[Any]) -> tuple[Recipe | None, str]:
             )
         st.button("Swap", on_click=lambda: state.update(upload_columns=columns[::-1]))
     corpus = state.upload.read(columns)
-    components.notice("upload_summary", " ".join(corpus.summary()))
-    st.dataframe(
-        pandas.DataFrame(corpus.pairs[:PREVIEW], columns=["From", "Into"]), hide_index=True
-    )
+    preview = table("The first pairs", ["From", "Into"], corpus.pairs[:PREVIEW])
+    summary = el("p", "notice", " ".join(corpus.summary()))
+    components.show("upload_preview", summary, el("div", "preview", preview))
     if len(corpus.pairs) < MIN_PAIRS:
         return None, ""
     made = for_files(state.upload.paths, list(columns))

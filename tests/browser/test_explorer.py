@@ -1,0 +1,253 @@
+import json
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from driver import answer, box, drawn_weights, expect_matrix, overflow, saved, settle, tab
+from playwright.sync_api import expect
+from support import AWKWARD
+
+from nmtviz import Edits, examples
+from nmtviz.figures.markup import percent
+
+NEW = "My friend has bought a blue car."
+TWELVE = "Yesterday my little brother found an old yellow bicycle behind the church."
+SIXTY = f"{examples.LONG[:-1]}, and {examples.story(3).lower()}"
+
+
+def test_typing_a_new_sentence_shows_the_bundled_models_work(app, visit, bundled, english):
+    page = visit(app.url())
+    expect(answer(page)).to_have_text(english.translate(examples.FIRST).text)
+    expect(page.locator(".answer")).to_contain_text(re.compile("on the [CG]PU"))
+    box(page).fill("")
+    expect(page.get_by_text("Type a sentence above")).to_be_visible()
+    box(page).press_sequentially(NEW, delay=25)
+    result = english.translate(NEW)
+    best, third = result.hypotheses[0], result.hypotheses[2]
+    expect(answer(page)).to_have_text(best.text)
+    expect_matrix(page, result.source_words, best.words)
+    expect(box(page)).to_have_value(NEW)
+    np.testing.assert_allclose(drawn_weights(page), best.alignment, atol=0.02)
+
+    page.locator(".matrix .nsewdrag").hover(position={"x": 8, "y": 8})
+    label = f"To write {best.words[0]}, it looked at My: {percent(drawn_weights(page)[0][0])}"
+    expect(page.locator(".hovertext")).to_have_text(label)
+
+    tab(page, "Search")
+    expect(page.locator(".guess .target")).to_have_text([guess.text for guess in result.hypotheses])
+    expect(page.locator(".guess .score").first).to_have_text(f"−{-best.score:.2f}")
+    expect(page.locator(".guess").nth(1).locator("mark").first).to_be_visible()
+    page.locator(".guess").nth(2).click()
+    expect(answer(page)).to_have_text(third.text)
+    expect_matrix(page, result.source_words, third.words)
+    expect(page.locator(".node.lit text")).to_have_text(["3", *third.words[-2::-1]])
+
+    tab(page, "Compare")
+    outputs = [third.text, bundled("en-fr-baseline").translate(NEW).text]
+    expect(page.locator(".card .output")).to_have_text(outputs)
+    expect(page.locator(".read-back")).to_have_text(bundled("fr-en-attention").texts(outputs))
+    expect(page.locator(".card.attention .matrix")).to_have_count(1)
+    expect(page.locator(".card.fixed .matrix")).to_have_count(0)
+    expect(page.locator(".card.fixed .across image")).to_be_visible()
+
+
+def test_picking_and_playing_need_no_server(app, visit, english):
+    page = visit(app.url())
+    settle(page)
+    page.evaluate("window.sent = 0; WebSocket.prototype.send = () => window.sent++; null")
+    guess = english.translate(examples.FIRST).hypotheses[0]
+    caption, row = page.locator("[data-caption]:visible"), guess.words.index("noir")
+    page.locator(f'.across [data-t="{row}"]').hover()
+    expect(caption).to_contain_text(re.compile(r"To write noir, it looked.* at black \(\d+%\)"))
+    band, tick = (
+        page.locator(".matrix .row").bounding_box(),
+        page.locator(".ytick").nth(row).bounding_box(),
+    )
+    assert band["y"] < tick["y"] + tick["height"] / 2 < band["y"] + band["height"]
+    page.locator(".pick").press("ArrowLeft")
+    expect(page.locator(".across .word.on")).to_have_text(guess.words[row - 1])
+    expect(page.locator(".remarks")).to_contain_text("red chair → chaise rouge")
+    expect(page.locator(".spoken table").first.locator("tr")).to_have_count(len(guess.words) + 1)
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator(".across .target").last).to_be_hidden()
+    expect(page.locator(".across .target").nth(1)).to_be_visible()
+    assert page.evaluate("window.sent") == 0
+
+
+def test_the_search_tree_and_its_controls(app, visit, english):
+    page = visit(app.url(text=NEW, tab="Search", beam=11))
+    page.get_by_role("slider", name="beam width").press("ArrowRight")
+    page.get_by_role("slider", name="length penalty").press("ArrowLeft")
+    result = english.translate(NEW, 12, 0.9)
+    expect(page).to_have_url(re.compile("beam=12&penalty=0.9"))
+    expect(page.locator(".node")).to_have_count(len(result.tree))
+    expect(page.locator(".greedy")).to_contain_text("likeliest next word")
+    collisions = """texts => texts.map((t) => t.getBBox()).flatMap((a, i, all) => all.slice(i + 1)
+        .filter((b) => Math.abs(a.y - b.y) < 20 && a.x < b.x + b.width && b.x < a.x + a.width))"""
+    assert page.locator(".node text").evaluate_all(collisions) == []
+    page.get_by_role("slider", name="Search step").fill("1")
+    expect(page.locator(".node:not(.unwritten)")).to_have_count(
+        sum(n.step <= 1 for n in result.tree)
+    )
+    page.get_by_role("button", name="One step on").click()
+    expect(page.locator(".search .controls p")).to_contain_text("Step 3 of", use_inner_text=True)
+
+
+def test_growing_a_sentence_and_scores_by_length(app, visit, english):
+    page = visit(app.url(tab="Compare"))
+    tab(page, "Compare", "Grow a sentence")
+    page.get_by_role("slider", name="Clauses").press("End")
+    whole = examples.story(len(examples.STORY))
+    expect(page.locator(".card.attention .output")).to_have_text(english.translate(whole).text)
+    expect(page.locator(".card.fixed del").first).to_be_visible()
+    expect(page.locator(".scatterlayer .point")).to_have_count(2 * len(examples.STORY))
+    tab(page, "Compare", "By sentence length")
+    expect(page.locator(".annotation")).to_have_text("Your sentence: 8 words")
+    bands = english.card.scores["by-length.tsv"]["by_length"]
+    assert page.locator(".plot").evaluate("p => p.data[0].y") == [band["bleu"] for band in bands]
+    expect(page.locator(".xtick").first).to_contain_text("(150)")
+
+
+def test_what_if(app, visit, english):
+    page, text = visit(app.url(tab="What if")), examples.FIRST
+    best = english.translate(text).hypotheses[0]
+
+    def expect_then_undo(edits):
+        changed = english.translate(text, edits=edits).text
+        assert changed != best.text
+        expect(answer(page)).to_have_text(changed)
+        expect(page.locator(".change .output")).to_have_text([best.text, changed])
+        page.get_by_role("button", name="Undo").click()
+        expect(answer(page)).to_have_text(best.text)
+        settle(page)
+
+    page.locator(".chips.word button").nth(1).click()
+    options = english.alternatives(text, best.pieces, best.starts[1], False, Edits())
+    expect(page.locator(".bar b")).to_have_text([option.text for option in options])
+    page.locator(".bar").last.click()
+    expect_then_undo(Edits((best.pieces[0], *options[-1].pieces)))
+
+    tab(page, "What if", "Move its attention")
+    page.locator(".chips.word button").nth(1).click()
+    page.locator(".chips.look").get_by_text("chair").click()
+    expect_then_undo(Edits((best.pieces[0],), look=((1, 7),)))
+
+    tab(page, "What if", "Hide a word")
+    page.locator(".chips.hide").get_by_text("red").click()
+    expect_then_undo(Edits(hide=(6,)))
+
+    tab(page, "What if", "Your own translation")
+    page.get_by_role("textbox", name="Your own translation").fill("Le train noir dort.")
+    expect(page.locator(".surprise mark").first).to_have_text("train")
+    expect(page.locator(".matrix .ytick").nth(1)).to_have_text("train")
+
+    tab(page, "What if", "Pin and compare")
+    page.get_by_role("button", name="Pin it").click()
+    expect(page.get_by_role("button", name="Unpin")).to_be_visible()
+    box(page).fill(edited := text.replace("cat", "cow"))
+    expect(page.locator(".pinned .output")).to_have_text(
+        [best.text, english.translate(edited).text]
+    )
+    expect(page.locator(".pinned .source mark")).to_have_text(["cat", "cow"])
+
+
+def test_exports(app, visit, english, tmp_path):
+    text = "<b>Tom</b> has a red car."
+    page, result = visit(app.url(text=text)), english.translate(text)
+    settle(page)
+    for name in ("links", "matrix"):
+        drawing = saved(page, page.get_by_role("button", name=f"Save {name} as SVG"))
+        assert {"<", "Tom", "car"} <= set(ElementTree.fromstring(drawing).itertext())
+        image = saved(page, page.get_by_role("button", name=f"Save {name} as PNG"))
+        assert image.startswith(b"\x89PNG")
+        assert len(image) > 10_000
+    page.get_by_role("button", name="Save").first.click()
+    trace = json.loads(saved(page, page.get_by_role("button", name="JSON")))
+    assert trace["hypotheses"][0]["text"] == result.text
+    assert '"Tom"' in saved(page, page.get_by_role("button", name="CSV")).decode()
+    (tmp_path / "page.html").write_bytes(saved(page, page.get_by_role("button", name="HTML")))
+    offline = visit((tmp_path / "page.html").as_uri(), offline=True)
+    offline.locator(".guess").nth(1).click()
+    expect_matrix(offline, result.source_words, result.hypotheses[1].words)
+
+
+def test_typed_text_stays_text_and_too_much_is_refused(app, visit, english):
+    page = visit(app.url())
+    for text in AWKWARD:
+        box(page).fill(text)
+        result = english.translate(text)
+        expect_matrix(page, result.source_words, result.hypotheses[0].words)
+        expect(page.locator(".nv").locator("s, img, a, em, .katex")).to_have_count(0)
+    expect(page.locator(".notice")).to_contain_text("🍕")
+    box(page).fill("Où est la gare ?")
+    expect(page.locator(".notice")).to_contain_text("reads English")
+    box(page).fill(pasted := "A whole page of text. " * 900)
+    expect(page.locator(".notice")).to_contain_text("the limit is 150 words")
+    expect(box(page)).to_have_value(pasted)
+
+
+def test_the_url_keeps_the_sentence_and_settings_and_names_no_file(app, visit, bundled, english):
+    page = visit(app.url() + "?beam=-3&model=../../x&text=%00&penalty=nan&tab=x")
+    expect(answer(page)).to_have_text(english.translate(examples.FIRST).text)
+    page.get_by_role("combobox", name="Examples").click()
+    page.get_by_role("option", name="A question").click()
+    expect(box(page)).to_have_value(examples.MENU["A question"])
+    page.get_by_role("button", name="Options").click()
+    page.get_by_text("Show word pieces").click()
+    page.get_by_role("combobox", name="Model").click()
+    page.get_by_role("option", name="fr-en-attention").click()
+    expect(page.locator(".answer")).to_contain_text("French → English")
+    page.keyboard.press("Escape")
+    box(page).fill(text := "Wolfgang a 30 ans & un chat ?")
+    result = bundled("fr-en-attention").translate(text, pieces=True)
+    expect(page).to_have_url(re.compile("Wolfgang"))
+    page.reload()
+    expect(box(page)).to_have_value(text)
+    expect_matrix(page, result.source_words, result.hypotheses[0].words)
+
+
+def test_twelve_words_fit_a_projector_and_sixty_stay_readable(app, visit):
+    page = visit(app.url(text=TWELVE), color_scheme="dark")
+    expect(page.locator(".ytick").first).to_have_css("fill", "rgb(255, 184, 112)")
+    assert overflow(page) == [0, 0]
+    box(page).fill(SIXTY)
+    expect(page.locator(".passage")).to_be_visible()
+    settle(page)
+    assert box(page).evaluate("e => e.scrollHeight <= e.clientHeight")
+    for words in (".across text", ".ytick"):
+        assert page.locator(words).first.bounding_box()["height"] >= 14
+    assert overflow(page)[0] == 0
+
+
+@pytest.mark.parametrize("text", [NEW, SIXTY])
+def test_on_a_phone(app, visit, english, text):
+    page = visit(app.url(), phone=True)
+    box(page).fill(text)
+    guess = english.translate(text).hypotheses[0]
+    expect(answer(page)).to_have_text(guess.text)
+    settle(page)
+    page.locator('.down [data-t="1"]').tap()
+    expect(page.locator("[data-caption]:visible")).to_contain_text(f"To write {guess.words[1]}")
+    for name in ("Alignment", "Search", "Compare", "What if"):
+        tab(page, name)
+        assert overflow(page)[0] == 0, name
+
+
+def test_how_it_works_shows_each_steps_real_numbers(app, visit, english):
+    page, inside = visit(app.url("how-it-works", text=NEW)), english.internals(NEW)
+    guess = inside.translation.hypotheses[0]
+    for step in (0, 4):
+        page.get_by_role("slider", name="Decoder step").fill(str(step))
+        expect(page.locator(".cell.weights")).to_have_text(
+            list(map(percent, guess.alignment[step]))
+        )
+        expect(page.locator(".cell.scores")).to_have_text([f"{e:.1f}" for e in inside.scores[step]])
+        expect(page.locator(".bar:visible b").first).to_have_text(guess.alternatives[step][0].text)
+    page.get_by_text("Equations").click()
+    expect(page.get_by_text("vᵀ tanh")).to_be_visible()
+    page.get_by_text("differs from the 2015").click()
+    expect(page.locator(".facts li")).to_have_text(english.card.departures)
+    page.get_by_text("Without attention").click()
+    expect(page.locator(".squeeze img")).to_be_visible()
+    expect(page.locator(".cell.weights")).to_have_count(0)

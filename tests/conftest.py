@@ -1,0 +1,54 @@
+import io
+import sys
+from functools import cache
+
+import pytest
+import torch
+from hypothesis import settings
+
+import nmtviz
+from nmtviz.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+torch.set_num_threads(1)
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    monkeypatch.setenv("NMTVIZ_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("NMTVIZ_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return cache(nmtviz.load)
+
+
+@pytest.fixture(scope="session")
+def english(bundled):
+    return bundled("en-fr-attention")
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs a command in this process. Returns its exit code, stdout and stderr."""
+
+    def run(*arguments, stdin=""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        return main(list(map(str, arguments))), *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def refusal(cli):
+    """Runs a command that must fail with one line, and returns that line."""
+
+    def run(*arguments, stdin=""):
+        code, out, err = cli(*arguments, stdin=stdin)
+        assert (code, out, err.count("\n")) == (2, "", 1), err
+        return err
+
+    return run

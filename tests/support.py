@@ -1,0 +1,59 @@
+"""Small models and other things that several test files need."""
+
+import time
+from dataclasses import fields, replace
+from functools import cache
+from pathlib import Path
+
+import torch
+
+from nmtviz.card import Card
+from nmtviz.checkpoint import Checkpoint
+from nmtviz.model.config import PRESETS, ModelConfig
+from nmtviz.model.network import Network
+from nmtviz.training.recipe import for_task
+from nmtviz.vocabulary import Vocabulary
+
+TOP = Path(__file__).parent.parent
+TINY = {"embedding_size": 6, "encoder_size": 5, "decoder_size": 7, "attention_size": 4}
+CHOICES = {
+    f"{spec.name}={option}": ModelConfig().changed(**{spec.name: option})
+    for spec in fields(ModelConfig)
+    for option in list(spec.metadata.get("options", []))[1:]
+} | {name: PRESETS[name] for name in ("attention", "paper", "tutorial")}
+AWKWARD = [
+    "the cat saw the dog and the bird",
+    "1E1 2A1 2024 3.5",
+    "It costs $5 or $10 *each*, _really_",
+    "<s>old</s> <b>new</b> <img src=x> [a](b) :red[c]",
+    "=1+1 is two, -5 degrees @home",
+    "Wait…  what‼ I don’t know cafe\u0301",
+    "I love 🍕 and 寿司 ^^",
+]
+
+
+@cache
+def vocabulary():
+    return Vocabulary.learn([("The black cat sleeps.", "Le chat noir dort.")] * 9, 400)
+
+
+def untrained(config=PRESETS["attention"], seed=0):
+    torch.manual_seed(seed)
+    network = Network(config.changed(**TINY), len(vocabulary())).eval()
+    for parameter in network.parameters():  # so that no bias or gain hides behind 0 or 1
+        parameter.data += 0.3 * torch.randn_like(parameter)
+    return Checkpoint(network, vocabulary(), Card())
+
+
+def small_recipe(**changes):
+    recipe = for_task("dates")
+    model = recipe.model.changed(**dict.fromkeys(TINY, 16), dropout=0.1)
+    return replace(recipe, **{"model": model, "tokens": 3000, "batch_tokens": 300} | changes)
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "timed out"
+        time.sleep(0.05)
+    return result

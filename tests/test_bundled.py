@@ -1,0 +1,104 @@
+"""What the app and the docs claim of the committed weights."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from support import TOP
+
+from nmtviz import examples, files
+from nmtviz.corpus import tasks
+from nmtviz.figures import findings
+from nmtviz.training.recipe import read_recipe
+from nmtviz.words import bare
+
+NAMES = ["en-fr-attention", "en-fr-baseline", "fr-en-attention", "dates"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_model_is_small_credited_scored_and_made_by_its_recipe(bundled, name):
+    model, recipe = bundled(name), read_recipe(TOP / "checkpoints" / f"{name}.toml")
+    assert files.model_file(name).stat().st_size <= 15 * 2**20
+    assert (model.config, model.card.languages) == (recipe.model, recipe.languages)
+    assert model.card.tokens >= recipe.tokens
+    assert model.card.departures
+    assert all(entry["credit"] for entry in model.card.data)
+    assert any("bleu_signature" in scores for scores in model.card.scores.values())
+
+
+def test_the_comparison_is_fair(bundled, english):
+    baseline = bundled("en-fr-baseline")
+    recipes = [read_recipe(TOP / "checkpoints" / f"{name}.toml") for name in NAMES[:2]]
+    assert replace(recipes[0], model=recipes[0].model.changed(context="fixed")) == recipes[1]
+    assert baseline.vocabulary.proto == english.vocabulary.proto
+    assert (baseline.card.tokens, baseline.card.data) == (english.card.tokens, english.card.data)
+
+
+def test_the_papers_sentence_and_its_crossing(english):
+    result = english.translate(examples.MENU["The paper's sentence"])
+    guess = result.hypotheses[0]
+    assert bare(guess.text) in {
+        f"l accord sur {area} a été signé en août 1992"
+        for area in ("l espace économique européen", "la zone économique européenne")
+    }
+    middle = guess.words.index("économique")
+    looks = [
+        result.source_words[np.argmax(row)] for row in guess.alignment[middle - 1 : middle + 2]
+    ]
+    assert looks == ["Area", "Economic", "European"]
+
+
+def test_the_menus_labels_are_true(english):
+    def result(label):
+        return english.translate(examples.MENU[label])
+
+    first = result("Colours swap places")
+    assert first.text == examples.PROBES[0][1]
+    assert len(findings.crossings(first, first.hypotheses[0])) == 2
+    assert "n'aime pas" in result("One word becomes two").text
+    assert {"Noor", "348", "Tallinn"} <= set(result("A name and a number").hypotheses[0].words)
+    assert {"bus", "!", "?"} <= set(result("Three sentences").hypotheses[0].words)
+    assert "attendre" in result("Three sentences").text
+
+
+@pytest.mark.parametrize(
+    ("typed", "tidy"),
+    [
+        ("Wait…  what‼", "Wait... what!!"),
+        ("I don’t know", "I don't know"),
+        ("The cafe\u0301 is ﬁne.", "The café is fine."),
+    ],
+)
+def test_spelling_does_not_change_the_translation(english, typed, tidy):
+    assert english.translate(typed).text == english.translate(tidy).text
+
+
+@pytest.mark.parametrize("typed", ["where is the station", "WHERE IS THE STATION?"])
+def test_untidy_typing(english, typed):
+    assert bare(english.translate(typed).text) == bare(
+        english.translate("Where is the station?").text
+    )
+
+
+def test_unseen_characters_get_a_note_and_no_codes(english):
+    result = english.translate("I love 🍕 and 寿司 ^^")
+    assert result.source_words[:6] == ["I", "love", "🍕", "and", "寿", "司"]
+    assert "🍕 寿 司" in result.notes[0]
+    assert not any(mark in result.to_json() for mark in ("⁇", "<0x", "▁", "\ufffd", "</s>"))
+
+
+def test_the_wrong_language_gets_a_hint(bundled, english):
+    assert "reads English" in english.translate("Où est la gare ?").notes[0]
+    assert "reads French" in bundled("fr-en-attention").translate("Where is the station?").notes[0]
+    assert not any(english.translate(text, 1).notes for text in examples.MENU.values())
+
+
+def test_the_longest_input_is_translated(english):
+    assert len(english.translate("The dog eats bread. " * 37).hypotheses[0].words) > 20
+
+
+def test_dates(bundled):
+    seen = {bare(source) for source, _ in tasks.generate("dates")}
+    fresh = [pair for pair in tasks.generate("dates", 300, seed=9) if bare(pair[0]) not in seen]
+    sources, targets = zip(*fresh, *examples.TASKS["dates"], strict=True)
+    assert np.mean(np.array(bundled("dates").texts(sources)) == targets) >= 0.98

@@ -1,0 +1,129 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import AWKWARD, TOP
+
+from nmtviz import checkpoint, evaluation, files
+from nmtviz.results import END_MARK
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_line_out_for_each_line_in(cli, english, encoding):
+    lines = ["I like the café.", "", "   ", "Thank you."]
+    code, out, _ = cli("translate", stdin="\r\n".join(lines).encode(encoding))
+    assert (code, out.split("\n")) == (0, [*english.texts(lines), ""])
+    assert out.split("\n")[1:3] == ["", ""]
+
+
+@pytest.mark.parametrize("text", [*AWKWARD, "Où", "é", "¿…?", "寿司"])
+def test_json_has_the_words_as_typed(cli, text):
+    result = json.loads(cli("translate", "--json", stdin=text + "\n")[1])
+    assert result["source"] == text
+    assert "".join(result["source_words"]) == text.replace(" ", "") + END_MARK
+    scores = [guess["score"] for guess in result["hypotheses"]]
+    assert scores == sorted(scores, reverse=True)
+    for guess in result["hypotheses"]:
+        assert guess["words"][-1] == END_MARK
+        assert [len(row) for row in guess["alignment"]] == [len(result["source_words"])] * len(
+            guess["words"]
+        )
+
+
+def test_the_baseline_has_no_matrix(cli, refusal):
+    result = json.loads(cli("translate", "Hi.", "--model", "en-fr-baseline", "--json")[1])
+    assert result["hypotheses"][0]["alignment"] is None
+    assert "no attention" in refusal("align", "--model", "en-fr-baseline", stdin="a\tb\n")
+
+
+def test_n_best_lists_distinct_texts(cli):
+    rows = [line.split("\t") for line in cli("translate", "Yes", "--n-best", 12)[1].splitlines()]
+    assert 1 < len(rows) == len({text for _, _, text in rows}) <= 12
+
+
+def test_text_that_looks_like_an_option_is_text(cli, refusal):
+    assert json.loads(cli("translate", "-5 degrees", "--json")[1])["source"] == "-5 degrees"
+    assert "--bem" in refusal("translate", "--bem")
+
+
+def test_align_links_words_split_by_spaces(cli):
+    lines = cli("align", stdin="the red car\tla voiture rouge\n\nit's  John's.\tc'est à John.\n")[1]
+    crossing, empty, glued = lines.splitlines()
+    assert {"2-1", "1-2"} <= set(crossing.split())
+    assert empty == ""
+    assert glued.split()[2] == "1-2"
+    assert json.loads(cli("align", "--json", stdin="it's ok.\tbon")[1])["source_words"][:2] == [
+        "it's",
+        "ok.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "stdin", "cause"),
+    [
+        (["translate", "word " * 151], "", "150 words"),
+        (["translate"], "Fine.\n" + "word " * 151, "Line 2"),
+        (["translate", "🍕" * 200], "", "600 word pieces"),
+        (["translate", "Hi", "--beam", 13], "", "1 to 12"),
+        (["translate", "Hi", "--beam", "x"], "", "--beam"),
+        (["translate", "Hi", "--beam", 2, "--n-best", 3], "", "--n-best"),
+        (["translate", "Hi", "--length-penalty", "nan"], "", "length penalty"),
+        (["translate", "Hi", "--model", "nope"], "", "en-fr-attention"),
+        (["translate", "Hi", "--device", "cuda:99"], "", "cpu"),
+        (["align"], "no tab here\n", "source<TAB>target"),
+        (["train", "--out", "x"], "", "--task"),
+        (["train", "--task", "chess", "--out", "x"], "", "dates"),
+        (
+            ["train", "--task", "dates", "--out", "x", "--context", "fixed", "--score", "bilinear"],
+            "",
+            "means nothing",
+        ),
+        (["evaluate", "missing.tsv"], "", "missing.tsv"),
+        (["fly"], "", "fly"),
+    ],
+)
+def test_errors_are_one_line(refusal, arguments, stdin, cause):
+    assert cause in refusal(*arguments, stdin=stdin)
+
+
+def test_help_does_not_import_torch():
+    script = "import sys; from nmtviz.cli import main; main(['--help']); main(['train', '--help'])"
+    script += "; assert not {'torch', 'streamlit'} & set(sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=TOP, capture_output=True, check=True)
+    assert b"--query" in done.stdout
+
+
+def test_evaluate_scores_by_length_and_writes_the_card(cli, english, tmp_path):
+    sources = [
+        "Tom has 3 red cars.",
+        "We walked to the old bridge and then we came back home again.",
+    ]
+    right = english.texts(sources)[0]
+    (tmp_path / "mine.tsv").write_text(f"{sources[0]}\t{right}\n{sources[1]}\tzzz\n")
+    model = shutil.copy(files.model_file("en-fr-attention"), tmp_path)
+    options = ["--model", model, "--write-card", "--typing", "--against", "en-fr-baseline"]
+    out = cli("evaluate", tmp_path / "mine.tsv", *options)[1]
+    for part in (
+        "tok:13a",
+        "chrF",
+        "1-10 words: BLEU 100.0",
+        "11-20 words: BLEU 0.0",
+        "all capitals",
+    ):
+        assert part in out
+    written = checkpoint.load(tmp_path / "en-fr-attention.safetensors")
+    assert written.card.scores["mine.tsv"]["exact"] == 50
+
+
+def test_alignment_error_by_its_definition(english, tmp_path):
+    pair = ("a red car", "une voiture rouge")
+    assert evaluation.top_links(english.align([pair])[0].hypotheses[0].alignment) == [
+        (0, 0),
+        (2, 1),
+        (1, 2),
+    ]
+    for gold, error in [("0-0 2-1 1-2", 0), ("1-1 2-2", 100), ("2?1 1-1", 75)]:
+        (tmp_path / "gold.tsv").write_text("\t".join([*pair, gold]))
+        assert evaluation.evaluate(english, tmp_path / "gold.tsv")["alignment_error"] == error

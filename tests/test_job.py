@@ -1,0 +1,60 @@
+"""The Train page's run: only one, never an orphan, never a stale lock."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+from support import TOP, small_recipe, wait_for
+
+from nmtviz import checkpoint, files
+from nmtviz.errors import UserError
+from nmtviz.training import job
+
+ENDLESS = [small_recipe(tokens=10**8)]
+
+
+def workers(parent):
+    children = psutil.Process(parent).children()
+    return [
+        c for c in children if c.status() != "zombie" and "nmtviz.training.worker" in c.cmdline()
+    ]
+
+
+def test_two_starts_make_one_run_and_a_killed_one_blocks_nothing():
+    with ThreadPoolExecutor() as pool:
+        starts = [pool.submit(job.start, "dates", ENDLESS) for _ in range(2)]
+    (worker,) = workers(None)
+    worker.kill()
+    assert sorted(isinstance(start.exception(), UserError) for start in starts) == [False, True]
+    wait_for(lambda: not job.status().running)
+    assert "cut short" in job.status().error
+
+    taken = files.user_models_folder() / "dates-1-attention.safetensors"
+    taken.parent.mkdir()
+    taken.write_bytes(b"mine")
+    job.start("dates", ENDLESS)
+    try:
+        wait_for(lambda: job.status().done)
+    finally:
+        job.stop()
+    wait_for(lambda: not job.status().running)
+    assert not job.status().error
+    assert checkpoint.load(files.model_file("dates-2-attention")).card.tokens > 0
+    assert taken.read_bytes() == b"mine"
+
+
+def test_the_worker_saves_and_ends_when_the_app_is_killed():
+    script = (
+        "import time, support; from nmtviz.training import job;"
+        "job.start('dates', [support.small_recipe(tokens=10**8)]); time.sleep(100)"
+    )
+    command = [sys.executable, "-c", f"import sys; sys.path.append('tests'); {script}"]
+    with subprocess.Popen(command, cwd=TOP) as app:
+        try:
+            wait_for(lambda: job.status() and job.status().done)
+            (worker,) = workers(app.pid)
+        finally:
+            app.kill()
+    wait_for(lambda: not worker.is_running() or worker.status() == "zombie")
+    assert checkpoint.load(files.model_file("dates-1-attention")).card.tokens > 0

@@ -1,0 +1,250 @@
+import itertools
+import random
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pytest
+import torch
+from support import CHOICES, TOP, small_recipe, untrained, vocabulary, wait_for
+
+import nmtviz
+from nmtviz import checkpoint, examples
+from nmtviz.corpus import tasks
+from nmtviz.errors import UserError
+from nmtviz.training import batches, history
+from nmtviz.training.gradients import Gradients
+from nmtviz.training.mix import Mix
+from nmtviz.training.recipe import Data, Recipe, read_recipe
+from nmtviz.training.trainer import Trainer, resume_file
+from nmtviz.words import bare
+
+CPU = torch.device("cpu")
+RECIPE = """
+tokens = 2400
+batch_tokens = 200
+batches_per_update = 2
+[model]
+embedding_size = 16
+encoder_size = 16
+decoder_size = 16
+[[data]]
+files = ["pairs.tsv"]
+"""
+
+
+@pytest.fixture(autouse=True)
+def quick(monkeypatch):
+    monkeypatch.setattr(history, "POINTS", 1)
+    monkeypatch.setattr(history, "DEV_PAIRS", 40)
+    monkeypatch.setattr(tasks, "generate", few)
+
+
+@cache
+def few(name, generate=tasks.generate):
+    return generate(name, 2000)
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "model.safetensors"
+
+
+@pytest.fixture
+def recipe_file(tmp_path):
+    (tmp_path / "pairs.tsv").write_text("".join(f"{s}\t{t}\n" for s, t in few("summary")[:100]))
+    (tmp_path / "recipe.toml").write_text(RECIPE)
+    return tmp_path / "recipe.toml"
+
+
+def train(recipe, out, updates=None, folder=Path(), device=CPU, **options):
+    run, calls = Trainer(Mix(recipe, folder), out, device, **options), itertools.count()
+    list(run.train(lambda: next(calls) == updates))
+    return checkpoint.load(out)
+
+
+@pytest.mark.parametrize("config", CHOICES.values(), ids=CHOICES)
+def test_each_architecture_learns_and_its_checkpoint_translates_and_draws(config, tmp_path, out):
+    rows = (" ".join(letters) for letters in itertools.product("abcdef", repeat=3))
+    (tmp_path / "pairs.tsv").write_text("".join(f"{row}\t{row[::-1]}\n" for row in rows))
+    model = config.changed(
+        embedding_size=24, encoder_size=32, decoder_size=48, attention_size=24, dropout=0.0
+    )
+    recipe = Recipe(
+        [Data(files=["pairs.tsv"])], model, tokens=20_000, batch_tokens=250, learning_rate=0.015
+    )
+    card = train(recipe, out, folder=tmp_path).card
+    assert card.history[0]["exact"] == 0
+    assert card.history[-1]["exact"] >= 50
+    result = nmtviz.load(out).translate("a b c")
+    assert sorted(result.text.split()) == ["a", "b", "c"]
+    assert ('class="matrix"' in result.to_html()) == config.attends
+
+
+def test_a_stopped_run_resumes_to_the_very_same_weights(tmp_path, out):
+    whole = train(small_recipe(), tmp_path / "whole")
+    assert train(small_recipe(), out, updates=4).card.tokens < 3000
+    resumed = train(small_recipe(), out, resume=True)
+    torch.testing.assert_close(
+        resumed.network.state_dict(), whole.network.state_dict(), atol=0, rtol=0
+    )
+    assert resumed.card == whole.card
+    assert not resume_file(out).exists()
+
+
+def test_format_1_resume_state_still_resumes(out):
+    shutil.copy(TOP / "tests/fixtures/format-1-resume.safetensors", resume_file(out))
+    saved = checkpoint.load(resume_file(out))
+    run = Trainer(Mix(small_recipe(), Path()), out, CPU, resume=True)
+    torch.testing.assert_close(run.optimiser.state(), saved.optimiser)
+    assert next(run.train()).tokens > saved.run["tokens"] > 0
+
+
+def test_an_existing_out_and_a_changed_run_are_refused(cli, refusal, recipe_file, out):
+    train(read_recipe(recipe_file), out, updates=1, folder=out.parent)
+    before, command = out.read_bytes(), ("train", recipe_file, "--out", out)
+    assert "--resume" in refusal(*command)
+    assert "seed was 1 and is now 2" in refusal(*command, "--resume", "--seed", 2)
+    assert "cell was gru and is now lstm" in refusal(*command, "--resume", "--cell", "lstm")
+    pairs = out.with_name("pairs.tsv")
+    original = pairs.read_text()
+    pairs.write_text(original + "One more.\tAnother.\n")
+    assert "the corpus differs" in refusal(*command, "--resume")
+    assert out.read_bytes() == before
+    pairs.write_text(original)
+    assert cli(*command, "--resume")[0] == 0
+    assert "--overwrite" in refusal(*command)
+    assert cli(*command, "--overwrite", "--preset", "tutorial")[0] == 0
+    assert checkpoint.read_card(out)[1].score == "bilinear"
+
+
+def test_training_on_from_a_model_adds_up_its_tokens(cli, refusal, recipe_file, out, tmp_path):
+    first = train(replace(read_recipe(recipe_file), storage="int8"), out, folder=tmp_path)
+    command = ("train", tmp_path / "pairs.tsv", "--from", out, "--out", tmp_path / "more")
+    assert "decoder_size was 16" in refusal(*command, "--decoder-size", 20)
+    assert cli(*command, "--tokens", 1000)[0] == 0
+    more = checkpoint.load(tmp_path / "more")
+    assert more.card.tokens >= first.card.tokens + 1000
+    assert more.vocabulary.proto == first.vocabulary.proto
+
+
+def test_nan_stops_training_and_the_last_save_stays(out):
+    run = Trainer(Mix(small_recipe(), Path()), out, CPU)
+    updates = run.train(save_seconds=0)
+    next(updates)
+    before = out.read_bytes(), resume_file(out).read_bytes()
+    run.network.output.bias.data[:] = torch.nan
+    with pytest.raises(UserError, match="NaN"):
+        next(updates)
+    assert (out.read_bytes(), resume_file(out).read_bytes()) == before
+
+
+def test_killing_a_run_that_saves_all_the_time_damages_nothing(recipe_file, out, refusal):
+    script = (
+        "import sys, torch; from nmtviz.cli import main; from nmtviz.training import trainer;"
+        "trainer.Trainer.train.__defaults__ = (None, 0); torch.set_num_threads(1); main(sys.argv[1:])"
+    )
+    arguments = ["train", recipe_file, "--out", out, "--resume", "--tokens", "9000000"]
+    tokens, delays = 0, random.Random(0)
+    for _ in range(3):
+        stamp = out.exists() and out.stat().st_mtime_ns
+        with subprocess.Popen([sys.executable, "-c", script, *arguments], cwd=TOP) as process:
+            try:
+                wait_for(lambda stamp=stamp: out.exists() and out.stat().st_mtime_ns != stamp)
+                assert "Another run" in refusal(*arguments)
+                time.sleep(delays.uniform(0, 0.2))
+            finally:
+                process.kill()
+        assert (
+            checkpoint.load(resume_file(out)).card.tokens
+            >= checkpoint.load(out).card.tokens
+            > tokens
+        )
+        tokens = checkpoint.load(out).card.tokens
+
+
+def test_two_processes_train_the_same_model_as_one(recipe_file, out, tmp_path):
+    alone = train(read_recipe(recipe_file), tmp_path / "alone", folder=tmp_path)
+    launcher = ["torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
+    launcher += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    command = ["nmtviz", "train", recipe_file, "--out", out, "--device", "cpu"]
+    subprocess.run(
+        [sys.executable, "-m", *launcher, "-m", *command], cwd=TOP, check=True, timeout=150
+    )
+    together = checkpoint.load(out)
+    assert together.card.tokens == alone.card.tokens
+    torch.testing.assert_close(
+        together.network.state_dict(), alone.network.state_dict(), atol=2e-3, rtol=0
+    )
+
+
+def two_passes(device, compiled=False):
+    network = untrained().network.to(device)
+    gradients = Gradients(network, vocabulary(), small_recipe(compile=compiled))
+    for source, target in [("the cat", "le chat"), ("the black", "le noir")]:
+        example = (*vocabulary().pieces(source), *vocabulary().pieces(target))
+        gradients.add(batches.collate([example] * 2), 0.1, 0.1)
+    return torch.cat([gradient.flatten().cpu() for gradient in gradients.tensors])
+
+
+@pytest.mark.skipif(not shutil.which("g++"), reason="needs a C++ compiler")
+def test_compiled_kernels_give_the_same_gradients():
+    assert torch.cosine_similarity(two_passes("cpu", compiled=True), two_passes("cpu"), 0) > 0.995
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs CUDA")
+def test_cuda_graphs_give_the_same_gradients_and_learn(out):
+    assert torch.cosine_similarity(two_passes("cuda"), two_passes("cpu"), 0) > 0.995
+    card = train(small_recipe(tokens=30_000), out, device=torch.device("cuda", 0)).card
+    assert card.history[-1]["loss"] < card.history[0]["loss"] / 2
+    assert nmtviz.load(out).translate("3 March 1994").hypotheses
+
+
+@pytest.mark.parametrize("reverse", [False, True])
+def test_examples_and_test_sets_never_reach_training(tmp_path, reverse):
+    pairs = [f"Sentence {n} of Tom.\tPhrase {n} de Tom." for n in range(60)]
+    leaks = [f"{examples.FIRST.upper()}\tUn chat.", "a secret\tun secret"]
+    (tmp_path / "pairs.tsv").write_text("\n".join(pairs + leaks))
+    (tmp_path / "test.tsv").write_text("A secret!\tUn secret !")
+    data = Data(files=["pairs*"], join=0.3, swap=0.3, mistype=0.3)
+    mix = Mix(Recipe([data], exclude=["test.tsv"], reverse=reverse), tmp_path)
+    drawn = list(mix.pool(0))
+    text = bare(str(drawn))
+    assert "secret" not in text
+    assert "black cat" not in text
+    assert not set(mix.dev) & set(mix.corpora[0])
+    assert any(source.isupper() for source, _ in drawn)
+    assert any(target.count(".") > 2 for _, target in drawn)
+    assert drawn == list(mix.pool(0)) != list(mix.pool(1))
+
+
+def test_batches_hold_every_example_with_little_padding():
+    pairs = [(*vocabulary().pieces(s), *vocabulary().pieces(t)) for s, t in few("reverse")]
+    made = list(map(batches.collate, batches.bucket(pairs, 500)))
+    assert sum(batch.tokens for batch in made) == sum(len(pair[2]) for pair in pairs)
+    assert sum(batch.tokens for batch in made) > 0.95 * sum(batch.target.numel() for batch in made)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("tokens = 2400", "tokns = 1", "tokns"),
+        ("tokens = 2400", 'tokens = "many"', "tokens"),
+        ("tokens = 2400", "tokens = -1", "tokens"),
+        ("tokens = 2400", "tokens =", "line 2"),
+        ("encoder_size = 16", 'cell = "x"', "cell"),
+        ('["pairs.tsv"]', "[3]", "files"),
+        ("pairs.tsv", "missing.tsv", "missing.tsv"),
+    ],
+)
+def test_a_bad_recipe_names_its_fault(refusal, recipe_file, out, old, new, named):
+    recipe_file.write_text(RECIPE.replace(old, new))
+    assert named in refusal("train", recipe_file, "--out", out)
+
+
+def test_the_vocabulary_shrinks_to_a_small_corpus(recipe_file, out):
+    assert len(train(read_recipe(recipe_file), out, 0, out.parent).vocabulary) < 700
