@@ -67,9 +67,7 @@ def main() -> None:
             totals[size] = time.perf_counter() - began
         size = min(totals, key=totals.get)
         times = f"nmtviz {command_seconds:.1f} s, eole {totals[size]:.1f} s at batch size {size}"
-        print(
-            f"1,000 sentences, whole process: {times}, {totals[size] / command_seconds:.2f} times as fast"
-        )
+        print(f"1,000 sentences: {times}, {totals[size] / command_seconds:.2f} times as fast")
 
 
 if __name__ == "__main__":

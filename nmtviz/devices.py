@@ -18,7 +18,7 @@ def pick(name: str | None = None) -> torch.device:
     if kind not in kinds or (index and not (index.isdecimal() and int(index) < count)):
         raise UserError(f"There is no device {name!r} here. Choose from: {', '.join(kinds)}.")
     if kind == "cuda":
-        return torch.device(kind, int(index or os.environ.get("LOCAL_RANK", 0)))
+        return torch.device(kind, int(index or os.environ.get("LOCAL_RANK", "0")))
     return torch.device(kind)
 
 

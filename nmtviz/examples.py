@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 MENU = {
     "Colours swap places": "The black cat sleeps on the red chair.",
-    "The paper's sentence": "The agreement on the European Economic Area was signed in August 1992.",
+    "The paper's sentence": (
+        "The agreement on the European Economic Area was signed in August 1992."
+    ),
     "One word becomes two": "My sister does not like green apples.",
     "A name and a number": "Noor paid 348 euros in Tallinn.",
     "A question": "Where did you buy this beautiful white dress?",
@@ -51,7 +53,10 @@ TASKS = {
     ],
     "reverse": [("a t t e n t i o n w o r k s", "s k r o w n o i t n e t t a")],
     "questions": [
-        ("Ana has the kite. Ben is in the park. Kim has the map. Who has the kite?", "Ana.")
+        (
+            "Ana has the kite. Ben is in the park. Kim has the map. Who has the kite?",
+            "The one with the kite is Ana.",
+        )
     ],
     "summary": [
         (

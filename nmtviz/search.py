@@ -27,7 +27,7 @@ class Ending(NamedTuple):
 
 @dataclass
 class Trace:
-    """Every piece that entered one sentence's beam. Each array has a row for each of these nodes."""
+    """Every piece that entered one sentence's beam. Each array has a row for each such node."""
 
     parent: np.ndarray  # -1 at the first step
     step: np.ndarray

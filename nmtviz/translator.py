@@ -153,7 +153,7 @@ class Translator:
 
     @torch.inference_mode()
     def summary(self, text: str) -> list[float]:
-        """All that a model without attention knows of `text`: C, and its shortcut's mean embedding."""
+        """All that a model without attention knows of `text`: C, and any shortcut's mean."""
         source = search.read(self.network, [self.encode(text)]).source
         parts = [source.summary[0, 0], source.embedded[0].mean(0)][
             : 1 + self.network.output.shortcut
@@ -252,7 +252,8 @@ class Translator:
         evidence = np.log(as_target / as_source).clip(-3, 3)
         if evidence.sum() > 4 and evidence.mean() > 0.9 and (evidence < -2.5).mean() < 0.15:
             reads, writes = self.card.languages
-            yield f"This looks like {writes}, but the model reads {reads}."
+            named = f"This looks like {writes}, but the model reads {reads}."
+            yield named if reads.istitle() else "This looks like what the model writes, not reads."
         if cut:
             yield "The translation was cut at the length limit."
 

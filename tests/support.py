@@ -1,7 +1,7 @@
 """Small models and other things that several test files need."""
 
 import time
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from nmtviz.card import Card
 from nmtviz.checkpoint import Checkpoint
 from nmtviz.model.config import PRESETS, ModelConfig
 from nmtviz.model.network import Network
-from nmtviz.training.recipe import for_task
+from nmtviz.training.recipe import Data, Recipe
 from nmtviz.vocabulary import Vocabulary
 
 TOP = Path(__file__).parent.parent
@@ -46,9 +46,9 @@ def untrained(config=PRESETS["attention"], seed=0):
 
 
 def small_recipe(**changes):
-    recipe = for_task("dates")
-    model = recipe.model.changed(**dict.fromkeys(TINY, 16), dropout=0.1)
-    return replace(recipe, **{"model": model, "tokens": 3000, "batch_tokens": 300} | changes)
+    model = ModelConfig(**dict.fromkeys(TINY, 16))
+    settings = {"vocabulary_size": 600, "tokens": 3000, "batch_tokens": 300, "learning_rate": 0.008}
+    return Recipe([Data(task="dates")], model, ["date", "standard form"], **settings | changes)
 
 
 def wait_for(condition, seconds=90):

@@ -49,6 +49,9 @@ SAVED = {
     "unicode.txt": sheet(delimiter="\t").encode("utf-16"),
     "windows.csv": sheet(delimiter=";").encode("cp1252"),
     "comma.csv": sheet(),
+    "line-break.txt": sheet(
+        [("The tea\nis ready.", "Le thé\test prêt."), *PAIRS[1:]], delimiter="\t"
+    ),
     "all-quoted.csv": sheet(quoting=csv.QUOTE_ALL),
     "all-quoted.tsv": sheet(quoting=csv.QUOTE_ALL, delimiter="\t"),
     "header.csv": sheet([("English", "French"), *PAIRS]),
@@ -186,11 +189,8 @@ def test_generated_tasks_have_right_answers():
     assert all(source == target[::-1] for source, target in reversals)
     assert max(len(source.split()) for source, _ in reversals) == 30
     for source, answer in tasks.generate("questions", 300):
-        *facts, question = source.split(". ")
-        asked = max(
-            question[:-1].split()[1:],
-            key=lambda word: word not in ("is", "in", "the", "has", "does", "have"),
-        )
-        assert sum(asked in fact.split() and answer[:-1].split()[-1] in fact for fact in facts) == 1
+        *facts, question = (set(part.split()) for part in source[:-1].split(". "))
+        named = set(answer[:-1].split()) & {*tasks.PEOPLE, *tasks.PLACES, *tasks.THINGS}
+        assert (sum(named <= fact for fact in facts), len(named & question)) == (1, 1)
     for source, gist in tasks.generate("summary", 300):
         assert all(word in source for word in gist[:-1].split())

@@ -75,7 +75,7 @@ def test_typed_text_makes_no_element_and_no_formula(english, text):
 
 def test_charts_are_valid_plotly():
     bands = [{"from": 1, "to": 10, "pairs": 150, "bleu": 20.0}]
-    parsed = Parsed(plots.by_length({"a": bands, "b": bands}, 7))
+    parsed = Parsed(plots.by_length({"a": bands, "b": bands}, "bleu", 7))
     (spec,) = [json.loads(own["data-plot"]) for _, own in parsed.tags if "data-plot" in own]
     figure = plotly.graph_objects.Figure(spec)
     assert (figure.layout.shapes[0].x0, figure.layout.xaxis.ticktext) == (7, ("1–10<br>(150)",))

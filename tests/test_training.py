@@ -146,7 +146,8 @@ def test_nan_stops_training_and_the_last_save_stays(out):
 def test_killing_a_run_that_saves_all_the_time_damages_nothing(recipe_file, out, refusal):
     script = (
         "import sys, torch; from nmtviz.cli import main; from nmtviz.training import trainer;"
-        "trainer.Trainer.train.__defaults__ = (None, 0); torch.set_num_threads(1); main(sys.argv[1:])"
+        "trainer.Trainer.train.__defaults__ = (None, 0);"
+        "torch.set_num_threads(1); main(sys.argv[1:])"
     )
     arguments = ["train", recipe_file, "--out", out, "--resume", "--tokens", "9000000"]
     tokens, delays = 0, random.Random(0)

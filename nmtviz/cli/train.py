@@ -10,7 +10,7 @@ from typer import Argument, Exit, Option
 
 from nmtviz.cli.options import Columns, Device, column_numbers
 from nmtviz.errors import UserError
-from nmtviz.files import model_file
+from nmtviz.files import model_file, user_models_folder
 from nmtviz.model.config import PRESETS, ModelConfig
 from nmtviz.training import recipe as recipes
 
@@ -98,7 +98,7 @@ def _watch(trainer: "Trainer", stop: "Callable[[], bool]", device: str) -> None:
                     f"{progress.tokens:,} tokens, {speed}: {scores.format(**progress.record)}"
                 )
     if not stop():
-        console.print(f"Saved {trainer.out}.")
+        console.print(f"Saved {trainer.out}. The app lists the models in {user_models_folder()}.")
 
 
 def _architecture_options() -> list[inspect.Parameter]:

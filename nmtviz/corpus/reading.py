@@ -1,5 +1,6 @@
 """A user's corpus files to pairs, with an account of every line that was left out."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -37,7 +38,8 @@ class Corpus:
 
 def read_corpus(path: Path, second: Path | None = None, columns: Sequence[int] = ()) -> Corpus:
     """Reads a table of pairs, or two line-aligned files. `columns` picks the source and target."""
-    files = unpack(path) + (unpack(second) if second else [])
+    unpacked = unpack(path) + (unpack(second) if second else [])
+    files = [(name, unicodedata.normalize("NFC", text)) for name, text in unpacked]
     if len(files) > 2:
         raise UserError("Give a zip of two files on its own, without a second file.")
     for name, text in files:

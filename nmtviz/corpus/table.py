@@ -63,20 +63,25 @@ def _cells(line: str, separator: str) -> Row:
 def _is_quoted(text: str, separator: str) -> bool:
     """Whether every quote in the file is a spreadsheet's quoting."""
     edge = f"[^{separator}\\n]"
-    inside = '[^"\\t]' if separator == "\t" else '[^"]'
-    cell = re.compile(f'"(?<!{edge}")(?:{inside}|"")*+"(?!{edge})')
+    cell = re.compile(f'"(?<!{edge}")(?:[^"]|"")*+"(?!{edge})')
     rest = cell.sub("", text)
     if '"' in rest:
         return False
     if separator != "\t":
         return True
-    # Between tabs, "Hello." may be meant as written. A spreadsheet quotes all text, or has a reason.
+    # Between tabs, "Hello." may be meant as written. A spreadsheet quotes all, or has a reason.
     cells = [quoted[1:-1] for quoted in cell.findall(text)]
+    if any("\t" in quoted or "\n" in quoted for quoted in cells):
+        return _is_even(rest) and not _is_even(text)
     return (
         not re.search(r"[^\W\d]", rest.partition("\n")[2])
         or any('""' in quoted for quoted in cells)
-        or ("," not in rest and all("," in quoted or "\n" in quoted for quoted in cells))
+        or ("," not in rest and all("," in quoted for quoted in cells))
     )
+
+
+def _is_even(text: str) -> bool:
+    return len({line.count("\t") for line in text.split("\n") if line}) == 1
 
 
 def _parse(name: str, text: str, separator: str) -> Iterator[Row]:

@@ -49,17 +49,12 @@ def _question(random: Random) -> Pair:
         *(random.sample(options, count) for options in (PEOPLE, PLACES, THINGS)), strict=True
     ):
         if random.random() < 0.5:
-            fact = f"{who} is in the {place}."
-            asked = [
-                (f"Where is {who}?", f"In the {place}."),
-                (f"Who is in the {place}?", f"{who}."),
-            ]
+            fact, where = f"{who} is in the {place}.", f"in the {place}"
+            questions = f"Where is {who}?", f"Who is in the {place}?"
         else:
-            fact = f"{who} has the {thing}."
-            asked = [
-                (f"What does {who} have?", f"The {thing}."),
-                (f"Who has the {thing}?", f"{who}."),
-            ]
+            fact, where = f"{who} has the {thing}.", f"with the {thing}"
+            questions = f"What does {who} have?", f"Who has the {thing}?"
+        asked = [(questions[0], fact), (questions[1], f"The one {where} is {who}.")]
         facts.append((fact, random.choice(asked)))
     question, answer = random.choice(facts)[1]
     return " ".join([*(fact for fact, _ in facts), question]), answer
@@ -85,15 +80,16 @@ class Task(NamedTuple):
     about: str
     languages: tuple[str, str]
     tokens: int  # enough training for the attention model
+    learning_rate: float = 0.008
 
 
 TASKS = {
     "dates": Task(_date, "Rewrite a date in standard form.", ("date", "standard form"), 250_000),
-    "reverse": Task(
-        _reverse, "Say up to 30 letters backwards.", ("letters", "reversed"), 1_500_000
+    "reverse": Task(_reverse, "Say up to 30 letters backwards.", ("letters", "reversed"), 400_000),
+    "questions": Task(
+        _question, "Answer from a few facts.", ("question", "answer"), 650_000, 0.015
     ),
-    "questions": Task(_question, "Answer from a few facts.", ("question", "answer"), 500_000),
-    "summary": Task(_summary, "Cut a wordy sentence to its gist.", ("sentence", "gist"), 200_000),
+    "summary": Task(_summary, "Cut a wordy sentence to its gist.", ("sentence", "gist"), 100_000),
 }
 
 

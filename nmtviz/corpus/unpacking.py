@@ -2,7 +2,6 @@
 
 import gzip
 import lzma
-import unicodedata
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
@@ -68,4 +67,4 @@ def decode(name: str, file: IO[bytes]) -> str:
         match = charset_normalizer.from_bytes(spool.read(), cp_isolation=_ENCODINGS).best()
     if match is None:
         raise UserError(f"{name} is not a text file in UTF-8, UTF-16 or Windows-1252.")
-    return unicodedata.normalize("NFC", str(match)).replace("\r\n", "\n").replace("\r", "\n")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,1 +1,1 @@
-"""Results in, pictures out, as HTML that assets/figures.js brings to life. No torch or streamlit."""
+"""Results in, pictures out, as HTML that assets/figures.js brings to life. No torch here."""

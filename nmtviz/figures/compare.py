@@ -1,9 +1,11 @@
 """Two models on the same sentence, judged by what a third reads back from their translations."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
+from nmtviz.card import Card
 from nmtviz.figures import alignment, differences, links, plots
 from nmtviz.figures.markup import Html, el, is_word, join
 from nmtviz.results import Hypothesis, Translation
@@ -97,3 +99,28 @@ def growth(rounds: Sequence[tuple[Attempt, Attempt]], longest: int) -> Html:
     span = {"range": [0, longest + 1]}
     axes = ("Words in the sentence", "Words that came back")
     return plots.lines("growth", "The story so far.", axes, series, span, span, height=280)
+
+
+def by_length(cards: Mapping[str, Card], words: int = 0) -> Html | None:
+    """The models' scores by sentence length, on a test that all their cards have."""
+    tests = [
+        {name: card.scores[test]["by_length"] for name, card in cards.items()}
+        for test in next(iter(cards.values())).scores
+        if all(card.scores.get(test, {}).get("by_length") for card in cards.values())
+    ]
+    if not tests:
+        return None
+
+    def fitness(test: dict[str, Any]) -> tuple[bool, int]:
+        """Several lengths, with enough sentences even at the rarest."""
+        bands = next(iter(test.values()))
+        return len(bands) > 1, min(band["pairs"] for band in bands)
+
+    test = max(tests, key=fitness)
+    key = plots.measure(band for bands in test.values() for band in bands)
+    ends = " ".join(
+        f"{name}: {bands[0][key]:.0f} on the shortest, {bands[-1][key]:.0f} on the longest."
+        for name, bands in test.items()
+        if bands[1:]
+    )
+    return join(el("p", "verdict", ends), plots.by_length(test, key, words))

@@ -25,7 +25,7 @@ def plotly_file() -> Path:
 
 
 def matrix_csv(translation: Translation, guess: Hypothesis) -> bytes:
-    """A spreadsheet would take a label such as =1+1 or 1E1 for a formula or a number: ' stops that."""
+    """A spreadsheet takes the label =1+1 for a formula and 1E1 for a number, unless ' is first."""
     import pandas
 
     def as_text(words: list[str]) -> list[str]:
@@ -46,7 +46,7 @@ def page(translation: Translation, chosen: int = 0) -> str:
         body.append(el("p", "target headline", guess.text))
         body += [el("p", "notice", note) for note in translation.notes]
         for rank, other in enumerate(translation.hypotheses):
-            searched = translation.tree and [
+            searched = bool(translation.tree) and [
                 el("h2", "", "The guesses it kept"),
                 guesses.ranked(translation, rank),
                 tree.view(translation.tree, rank),

@@ -11,24 +11,20 @@ from nmtviz.figures.markup import Html, el, join, percent, picture, stepper, tab
 History = Sequence[Mapping[str, Any]]
 
 
-def _measure(histories: Mapping[str, History]) -> tuple[str, str]:
-    """Whole answers are counted for short tasks. For real sentences that is too strict: BLEU."""
-    best = {key: max(e[key] for h in histories.values() for e in h) for key in ("exact", "bleu")}
-    if best["exact"] > best["bleu"] / 2:
-        return "exact", "Exactly right (%)"
-    return "bleu", "Closeness (BLEU)"
+def _measure(histories: Mapping[str, History]) -> str:
+    return plots.measure(entry for history in histories.values() for entry in history)
 
 
 def standing(histories: Mapping[str, History]) -> str:
-    key, _ = _measure(histories)
+    key = _measure(histories)
     score = "{:.0f}% exactly right" if key == "exact" else "{:.0f} of 100 for closeness"
     return " ".join(f"{name}: {score.format(h[-1][key])}." for name, h in histories.items())
 
 
 def curves(histories: Mapping[str, History], total: int) -> Html:
     charts = (
-        ("loss", "Surprise (loss)", "Its surprise at answers it never saw. Lower is better."),
-        (*_measure(histories), "How good its own answers are. Higher is better."),
+        ("loss", "Surprise (loss)", "Its surprise at new answers. Lower is better."),
+        (measure := _measure(histories), *plots.MEASURES[measure]),
     )
     return join(
         plots.lines(

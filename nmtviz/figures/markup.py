@@ -1,4 +1,4 @@
-"""Building HTML and SVG in which every piece of text is escaped, and the parts all pictures share."""
+"""HTML and SVG in which all text is escaped, and the parts all pictures share."""
 
 import json
 import unicodedata
@@ -103,7 +103,7 @@ def text_width(text: str) -> float:
 
 
 def svg(classes: str, width: float, height: float, *children: Any) -> Html:
-    """A drawing whose text follows the page's font size. It shrinks a little to fit, then scrolls."""
+    """A drawing whose text follows the page's font size. It shrinks a little, then scrolls."""
     drawing = el(
         "svg",
         "",
@@ -141,7 +141,7 @@ def picture(name: str, title: Any, body: Any, spoken: Html) -> Html:
 def stepper(classes: str, label: str, captions: Sequence[Any], start: int, *children: Any) -> Html:
     """Lets the viewer move through time, a step for each caption.
 
-    A child with `data-from` appears at that step, one with `data-until` fades at that step, one with
+    A child with `data-from` appears at that step, one with `data-until` fades then, one with
     `data-only` shows only then, and `data-frames` lists a property's value at each step.
     """
     controls = el(

@@ -1,6 +1,6 @@
 """The Plotly pictures, as plain specifications that plotly.js draws in the browser."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -9,6 +9,10 @@ import numpy as np
 from nmtviz.figures.markup import ATTENTION, FONT, RIVAL, Html, el, picture, table, text_width
 from nmtviz.results import Matrix
 
+MEASURES = {
+    "exact": ("Exactly right (%)", "How often its whole answer is right."),
+    "bleu": ("Closeness (BLEU)", "How close it comes to a person's answer. 100 is word for word."),
+}
 _GRID = "rgba(138,143,152,0.25)"
 
 
@@ -99,7 +103,7 @@ def lines(
     series: Mapping[str, Sequence[tuple[float, float]]],
     x: Mapping[str, Any] | None = None,
     y: Mapping[str, Any] | None = None,
-    marker: tuple[float, str] | None = None,
+    marker: tuple[float, str, str] | None = None,
     height: int = 330,
 ) -> Html:
     """One or two curves, told apart by colour, dashes and shape. `marker` is an upright line."""
@@ -127,18 +131,18 @@ def lines(
         "yaxis": {"title": {"text": axes[1]}, "rangemode": "tozero", **(y or {})},
     }
     if marker:
-        place, text = marker
+        place, text, side = marker
         line = {"color": "#8a8f98", "width": 2, "dash": "dot"}
         upright = {"x0": place, "x1": place, "y0": 0, "y1": 0.92, "yref": "paper"}
         layout["shapes"] = [{"type": "line", "line": line, **upright}]
         note = {"x": place, "y": 1, "yref": "paper", "text": text, "showarrow": False}
-        layout["annotations"] = [note | {"xanchor": "left" if place < 35 else "right"}]
+        layout["annotations"] = [note | {"xanchor": side}]
     rows = ((label, *point) for label, points in series.items() for point in points)
     return picture(name, title, _plot(traces, layout, 16), table(title, ["Model", *axes], rows))
 
 
-def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], words: int) -> Html:
-    """Figure 2 of Bahdanau et al., from the `by_length` scores of model cards."""
+def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], key: str, words: int = 0) -> Html:
+    """Figure 2 of Bahdanau et al., from model cards. `key` is one of MEASURES."""
     first = next(iter(bands.values()))
 
     def middle(band: Mapping[str, Any]) -> float:
@@ -147,14 +151,22 @@ def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], words: int) -> H
     ticks = {
         "tickvals": list(map(middle, first)),
         "ticktext": ["{from}–{to}<br>({pairs})".format(**band) for band in first],
-        "range": [0, max(first[-1]["to"], words) + 1],
+        "range": [0, end := max(first[-1]["to"], words) + 1],
+        "tickangle": 0,
     }
+    label = f"Your sentence: {words} word{'s' * (words != 1)}"
     return lines(
         "by-length",
-        "How close each model comes to a person's translation (BLEU: 100 is word for word the same).",
-        ("Words in the sentence (sentences tested)", "Closeness (BLEU)"),
-        {name: [(middle(band), band["bleu"]) for band in own] for name, own in bands.items()},
+        MEASURES[key][1],
+        ("Words in the sentence (number tested)", MEASURES[key][0]),
+        {name: [(middle(band), band[key]) for band in own] for name, own in bands.items()},
         x=ticks,
-        marker=(words, f"Your sentence: {words} word{'s' * (words != 1)}"),
-        height=360,
+        marker=(words, label, "left" if words < end / 2 else "right") if words else None,
+        height=350,
     )
+
+
+def measure(scores: Iterable[Mapping[str, Any]]) -> str:
+    """Whole answers are counted for short tasks. For real sentences that is too strict: BLEU."""
+    exact, bleu = map(max, zip(*((each["exact"], each["bleu"]) for each in scores), strict=True))
+    return "exact" if exact > bleu / 2 else "bleu"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +63,7 @@ def not_word_for_word(stage: Stage, text: str) -> Slide:
 def one_list(stage: Stage, text: str) -> Slide:
     attempt = stage.fixed(text)
     return Slide(
-        "Read the whole sentence into one list of numbers. Then write the French from that list alone.",
+        "Read the sentence into one list of numbers. Then write the French from that alone.",
         links.funnel(attempt.translation, attempt.guess, attempt.summary),
         [
             "To check, a second program turns the French back: ",
@@ -107,7 +108,7 @@ def _links(attempt: Attempt, gap: float = 120) -> Html:
 
 def looking_back(stage: Stage, text: str) -> Slide:
     return Slide(
-        "Keep notes on every word. Before writing each French word, look back at the ones that matter.",
+        "Keep notes on every word. For each French word, look back at the ones that matter.",
         _links(stage.attention(text)),
         "This looking back is called attention.",
     )
@@ -172,7 +173,7 @@ def several_guesses(stage: Stage, text: str) -> Slide:
     attempt = stage.attention(text, GUESSES)
     meaning = el("span", "source", f"“{attempt.read_back}”")
     return Slide(
-        f"A word can turn out badly later. So it keeps {GUESSES} guesses going, and drops the rest.",
+        f"A word can turn out badly later. So it keeps {GUESSES} guesses going at once.",
         tree.view(attempt.translation.tree),
         ["Only at the end does it pick a winner, in blue: ", meaning],
     )
@@ -183,16 +184,16 @@ def untaught(stage: Stage, _: str) -> Slide:
     return Slide(
         None,
         el("div", "autoplay", learning.replay(stage.history, 0, *size)),
-        "It only ever saw sentences and their translations. Looking in the right place made it better.",
+        "It only saw sentences and their translations. Looking in the right place paid off.",
     )
 
 
 def not_understanding(stage: Stage, text: str) -> Slide:
     attempt = stage.attention(text)
-    sharpness = np.mean([max(row) for row in attempt.guess.alignment or []])
-    lead = f"Its looks are clear here: on average, {percent(sharpness)} goes to one word. Is it right, though?"
+    sharpness = fmean(map(max, attempt.guess.alignment or []))
+    lead = f"On average, {percent(sharpness)} of each look goes to one word. But is it right?"
     if text == examples.TOUR["idiom"]:
-        lead = "Its looks are clear, and it is wrong: the French says the exam was a real slice of cake."
+        lead = "Clear looks, wrong answer: the French says the exam was a real slice of cake."
     return Slide(
         lead,
         _links(attempt),

@@ -10,7 +10,7 @@ SURPRISING = 0.05
 
 
 def buttons(
-    side: str, prompt: object, words: Sequence[str], action: str, on: Collection[int]
+    side: str, prompt: object, words: Sequence[str], action: str, on: Collection[int | None]
 ) -> Html:
     """The words as buttons, each of which sends `{action: its place}`."""
     row = (
@@ -48,7 +48,7 @@ def surprise(forced: Translation) -> Html:
     if odd:
         worst = min(odd, key=guess.probabilities.__getitem__)
         liked = [a for a in guess.alternatives[worst] if not guess.words[worst].startswith(a.text)]
-        expected = liked and [", where it expected ", target_word(liked[0].text)]
+        expected = bool(liked) and [", where it expected ", target_word(liked[0].text)]
         remark = join("Most surprising: ", target_word(guess.words[worst]), expected, ".")
     return join(
         el("p", "target surprise", flowing(guess.text, guess.spans, words)),

@@ -62,7 +62,7 @@ class Steps:
         return State(memory, summary, self.closed.softmax(-1), self.closed)
 
     def step(self, state: State, word: Tensor, allowed: Tensor | None = None) -> State:
-        """`word` is `W y_{i-1}`. A what-if edit lets attention look only where `allowed` is True."""
+        """`word` is `W y_{i-1}`. In a what-if edit, attention looks only where `allowed`."""
         config = self.decoder.config
         if not config.attends:
             return self._recur(state, word)

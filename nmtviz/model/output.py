@@ -1,4 +1,4 @@
-"""The output g (appendix A.2.2): from a decoder step to the next piece, and to how it is written."""
+"""The output g (appendix A.2.2): from a decoder step to the next piece, and how it is written."""
 
 from typing import NamedTuple
 

@@ -44,7 +44,7 @@ class Mix:
         )
         self._shown = {bare(text) for text in examples.shown()}
         held_out = self._shown | {bare(source) or source for source, _ in unseen}
-        # Only sources count, and the app's examples on either side: many sources may share a target.
+        # Many sources may share a target, so a target only counts if the app shows it.
         self.corpora = [
             [p for p in pairs if (bare(p[0]) or p[0]) not in held_out and not self._is_shown(p[1])]
             for pairs in corpora

@@ -11,7 +11,7 @@ class Optimiser:
     def __init__(self, network: Network, recipe: Recipe) -> None:
         self.recipe = recipe
         self.parameters = dict(network.named_parameters())
-        matrices, tables, vectors = [], [], []
+        matrices, tables, vectors = list[Tensor](), list[Tensor](), list[Tensor]()
         for name, parameter in self.parameters.items():
             if parameter.dim() == 1:
                 vectors.append(parameter)

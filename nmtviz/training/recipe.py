@@ -106,7 +106,8 @@ def for_task(name: str) -> Recipe:
         vocabulary_size=600,
         tokens=task.tokens,
         batch_tokens=1000,
-        learning_rate=0.008,
+        learning_rate=task.learning_rate,
+        weight_decay=0.03,
     )
 
 

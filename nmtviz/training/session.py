@@ -1,18 +1,21 @@
 """What surrounds a training run in its process: the lock on its file, signals and memory."""
 
 import ctypes
+import hashlib
 import platform
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import torch
 from filelock import FileLock, Timeout
 
 from nmtviz.checkpoint import Checkpoint
 from nmtviz.errors import UserError
+from nmtviz.files import cache_folder
 from nmtviz.training import team
 from nmtviz.training.mix import Mix
 from nmtviz.training.recipe import Recipe
@@ -33,10 +36,13 @@ def opened(
     with ExitStack() as stack:
         _check_out(out, resume, overwrite)
         if team.leads():
-            try:
-                stack.enter_context(FileLock(out.with_name(f".{out.name}.lock"), timeout=0))
+            try:  # kept with the user's cache, so that it leaves nothing beside the model
+                name = hashlib.sha256(bytes(out.resolve())).hexdigest()
+                stack.enter_context(FileLock(cache_folder() / "locks" / name, timeout=0))
             except Timeout:
                 raise UserError(f"Another run is training {out}.") from None
+            out.parent.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=out.parent).close()  # fail now, not at the first save
         stack.callback(team.disband)
         keep_freed_memory()
         trainer = Trainer(Mix(recipe, folder), out, device, resume, start)
@@ -58,7 +64,7 @@ def _check_out(out: Path, resume: bool, overwrite: bool) -> None:
 
 
 def keep_freed_memory() -> None:
-    """Stops glibc from giving each batch's buffers back, only to fault them in again at the next."""
+    """Stops glibc from giving each batch's buffers back, only to fault them in again."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_max = -1, -4
         libc = ctypes.CDLL(None)

@@ -68,7 +68,7 @@ def _load(model: Model) -> "Translator":
 def _compute(model: Model, method: str, *arguments: Any) -> Any:
     translator = model.translator
     with _running:
-        # Streamlit ends a superseded run when it touches its state, so stale text is not translated.
+        # Streamlit ends a superseded run when it touches its state, so stale text is skipped.
         st.session_state.get("text")
         return getattr(translator, method)(*arguments)
 

@@ -1,4 +1,4 @@
-"""What app.py hands to Streamlit: the page, the start-up work, and a gate in front of every request."""
+"""What app.py hands to Streamlit: the page, the start-up work, and a gate for every request."""
 
 import threading
 from collections.abc import AsyncIterator
@@ -17,8 +17,7 @@ from nmtviz.figures.export import plotly_file
 from nmtviz.ui import access, models
 
 # Streamlit finds this machine's addresses by contacting outside hosts. The app never does that.
-net_util.get_external_ip = lambda: None
-net_util.get_internal_ip = lambda: None
+vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
 
 
 def page() -> None:

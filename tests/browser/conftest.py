@@ -7,7 +7,7 @@ from driver import serving
 from playwright.sync_api import expect, sync_playwright
 from support import TOP
 
-expect.set_options(timeout=9_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

@@ -209,7 +209,7 @@ def test_the_url_keeps_the_sentence_and_settings_and_names_no_file(app, visit, b
 
 def test_twelve_words_fit_a_projector_and_sixty_stay_readable(app, visit):
     page = visit(app.url(text=TWELVE), color_scheme="dark")
-    expect(page.locator(".ytick").first).to_have_css("fill", "rgb(255, 184, 112)")
+    expect(page.locator(".ytick text").first).to_have_css("fill", "rgb(255, 184, 112)")
     assert overflow(page) == [0, 0]
     box(page).fill(SIXTY)
     expect(page.locator(".passage")).to_be_visible()

@@ -1,4 +1,4 @@
-"""The `nmtviz` command, run outside the checkout. CI also points this at a wheel and a git install."""
+"""The `nmtviz` command, run outside the checkout. CI also points this at fresh installs."""
 
 import os
 import subprocess

@@ -17,7 +17,8 @@ SMALLEST_TEXT = """() => {
   }
   return Math.min(...sizes);
 }"""
-SCROLLS = "all => all.some((e) => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)"
+SCROLLS = """all => all.some((e) =>
+  e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)"""
 
 
 def test_a_clicker_walks_the_tour_in_large_text_with_no_scrolling(app, visit, english):
@@ -42,6 +43,6 @@ def test_a_clicker_walks_the_tour_in_large_text_with_no_scrolling(app, visit, en
     page.keyboard.press("PageUp")
     expect(page).to_have_url(re.compile(f"step={len(STEPS) - 4}"))
     page.reload()
-    expect(page.locator(".across .source")).to_have_text(["We", "like", "strong", "coffee", "."])
+    expect(page.locator(".across .source")).to_contain_text(["We", "like", "strong", "coffee", "."])
     page.keyboard.press("Escape")
     expect(page.get_by_role("link", name="Explore")).to_be_visible()

@@ -45,7 +45,7 @@ def _sending(key: str, act: Callable[[Action], None] | None) -> Callable[[], Non
 
 
 def show(key: str, *markup: Any, act: Callable[[Action], None] | None = None) -> None:
-    """Shows pictures or text, always escaped. `act` gets what a clicked `data-send` element sends."""
+    """Shows pictures, or text as text. `act` gets what a clicked `data-send` element sends."""
     _component("picture")(key=key, data={"html": join(markup)}, on_action_change=_sending(key, act))
 
 

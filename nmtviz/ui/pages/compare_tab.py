@@ -6,7 +6,7 @@ import streamlit as st
 
 from nmtviz import examples
 from nmtviz.errors import UserError
-from nmtviz.figures import compare, plots
+from nmtviz.figures import compare
 from nmtviz.figures.compare import Attempt
 from nmtviz.figures.markup import el
 from nmtviz.results import Hypothesis, Translation
@@ -92,31 +92,9 @@ def _grow(scene: Scene, pair: tuple[Model, Model]) -> None:
 
 
 def _by_length(scene: Scene, pair: tuple[Model, Model]) -> None:
-    first, second = (model.card.scores for model in pair)
-    tests = [name for name in first if name in second and first[name].get("by_length")]
-    if not tests:
-        raise UserError(
-            "These models have no scores yet. `nmtviz evaluate --write-card` adds them."
-        )
-    # The test whose thinnest band of lengths has most sentences, among those with several bands.
-    test = max(
-        tests, key=lambda name: (len(b := first[name]["by_length"]) > 1, min(x["pairs"] for x in b))
-    )
-    bands = dict(
-        zip(compare.NAMES, (first[test]["by_length"], second[test]["by_length"]), strict=True)
-    )
-    ends = " ".join(
-        f"{name}, the score goes from {own[0]['bleu']:.0f} on the shortest to {own[-1]['bleu']:.0f} "
-        "on the longest."
-        for name, own in bands.items()
-    )
-    components.show(
-        "compare",
-        el("p", "verdict", ends),
-        plots.by_length(bands, len(scene.settings.text.split())),
-        el(
-            "p",
-            "hint",
-            "Figure 2 of the 2015 paper, for these very models, on sentences they never saw.",
-        ),
-    )
+    cards = {name: model.card for name, model in zip(compare.NAMES, pair, strict=True)}
+    chart = compare.by_length(cards, len(scene.settings.text.split()))
+    if not chart:
+        raise UserError("These models have no scores yet. nmtviz evaluate --write-card adds them.")
+    hint = "Figure 2 of the 2015 paper, for these very models, on sentences they never saw."
+    components.show("compare", chart, el("p", "hint", hint))

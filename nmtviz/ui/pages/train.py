@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from nmtviz.corpus.tasks import TASKS
-from nmtviz.figures import learning
+from nmtviz.figures import compare, learning
 from nmtviz.figures.markup import el
 from nmtviz.model.config import PRESETS, ModelConfig, unused_settings
 from nmtviz.training import job
@@ -88,8 +88,8 @@ def _watch() -> None:
         st.rerun()
     text = "Getting ready…"
     if status.device:
-        left = round(status.seconds_left)
-        text = f"Training on the {status.device}: {status.done:.0%} done, about {left // 60}:{left % 60:02} left"
+        left = "{}:{:02}".format(*divmod(round(status.seconds_left), 60))
+        text = f"Training on the {status.device}: {status.done:.0%} done, about {left} left"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(status.done, text)
         st.button("Stop", on_click=job.stop)
@@ -109,6 +109,8 @@ def _results(status: job.Status) -> None:
                     sentence.use_model(shelf, learner["name"])
                     st.switch_page(st.session_state.pages["explore"])
         _pictures(status)
+        cards = {learner["label"]: shelf.models[learner["name"]].card for learner in saved}
+        components.show("by_length", compare.by_length(cards))
 
 
 def _pictures(status: job.Status) -> None:

@@ -69,7 +69,8 @@ def _another_word(scene: Scene) -> None:
     components.show(
         "what_if",
         whatif.buttons("target", prompt, guess.words, "word", [word]),
-        choices and [el("p", "label", "Choose one, and the model goes on from it."), bars(choices)],
+        bool(choices)
+        and [el("p", "label", "Choose one, and the model goes on from it."), bars(choices)],
         _outcome(scene),
         act=act,
     )

@@ -1,0 +1,51 @@
+"""Starts a Streamlit app on loopback, and a Chromium to look at it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+from nmtviz.corpus.reading import read_corpus
+from nmtviz.files import BUNDLE
+
+
+@contextmanager
+def served(script: Path = BUNDLE / "app.py") -> Iterator[tuple[str, int]]:
+    """The app's address once it listens, and its process's id."""
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    options = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    options += ["--browser.gatherUsageStats=false", "--server.fileWatcherType=none"]
+    command = [sys.executable, "-m", "streamlit", "run", script, *options]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            for _ in range(3000):
+                with socket.socket() as probe:
+                    if probe.connect_ex(("127.0.0.1", port)) == 0:
+                        break
+                time.sleep(0.02)
+            yield f"127.0.0.1:{port}", process.pid
+        finally:
+            process.kill()
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+        yield playwright.chromium.launch(executable_path=path)
+
+
+def sentences(corpora: Path, fewest: int, most: int) -> list[str]:
+    """Test sentences of `fewest` to `most` words."""
+    files = (corpora / "test" / name for name in ("everyday.tsv", "newstest2014.tsv"))
+    sources = (source for file in files for source, _ in read_corpus(file).pairs)
+    return [source for source in sources if fewest <= len(source.split()) <= most]

@@ -1,0 +1,44 @@
+"""Makes the README's animation from the real app: python -m docs.capture"""
+
+import io
+from pathlib import Path
+
+from PIL import Image
+
+from benchmarks.serving import chromium, served
+from nmtviz import examples
+
+frames: list[Image.Image] = []
+durations: list[int] = []
+
+with served() as (address, _), chromium() as browser:
+    page = browser.new_page(viewport={"width": 1280, "height": 720})
+
+    def shoot(duration: int, wait: int = 900) -> None:
+        page.wait_for_timeout(wait)
+        frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
+        durations.append(duration)
+
+    page.goto(f"http://{address}")
+    page.locator(".heatmaplayer image").wait_for(state="attached")
+    shoot(1500)
+    words = examples.MENU["The paper's sentence"].split()
+    for count in (2, 5, 7, 9, len(words)):
+        page.get_by_role("textbox").fill(" ".join(words[:count]))
+        shoot(650)
+    for place in range(3, 8):
+        page.locator(f'.across [data-t="{place}"]').hover()
+        shoot(900, 150)
+    page.get_by_role("textbox").fill(examples.story(3))
+    for tab in ("Search", "Compare"):
+        page.get_by_role("tab", name=tab).click()
+        shoot(3000, 1800)
+
+first, *rest = (frame.quantize(96, dither=Image.Dither.NONE) for frame in frames)
+first.save(
+    Path(__file__).with_name("app.gif"),
+    save_all=True,
+    append_images=rest,
+    duration=durations,
+    loop=0,
+)
