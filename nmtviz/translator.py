@@ -192,6 +192,8 @@ class Translator:
         }
         waiting = [i for i in range(len(sources)) if i not in results]
         prefix = self._checked(edits.prefix)
+        if prefix[:1] == [END]:
+            raise UserError("A translation cannot start with its end.")
         for places in _batches([len(sources[i].ids) for i in waiting], beam):
             batch = [sources[waiting[place]] for place in places]
             allowed = self._allowed(batch[0], edits, pieces)

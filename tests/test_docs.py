@@ -1,4 +1,4 @@
-"""The docs' commands and snippets work. `console`, `python` and `toml` blocks run; `sh` ones parse."""
+"""The docs' `console`, `python` and `toml` blocks run, and the commands in `sh` ones parse."""
 
 import os
 import re

@@ -101,12 +101,15 @@ def growth(rounds: Sequence[tuple[Attempt, Attempt]], longest: int) -> Html:
     return plots.lines("growth", "The story so far.", axes, series, span, span, height=280)
 
 
-def by_length(cards: Mapping[str, Card], words: int = 0) -> Html | None:
+def by_length(cards: Mapping[str, Card], words: int = 0, least_bands: int = 1) -> Html | None:
     """The models' scores by sentence length, on a test that all their cards have."""
     tests = [
         {name: card.scores[test]["by_length"] for name, card in cards.items()}
         for test in next(iter(cards.values())).scores
-        if all(card.scores.get(test, {}).get("by_length") for card in cards.values())
+        if all(
+            len(card.scores.get(test, {}).get("by_length", ())) >= least_bands
+            for card in cards.values()
+        )
     ]
     if not tests:
         return None

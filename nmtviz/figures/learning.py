@@ -6,25 +6,43 @@ from typing import Any
 import numpy as np
 
 from nmtviz.figures import plots
-from nmtviz.figures.markup import Html, el, join, percent, picture, stepper, table
+from nmtviz.figures.markup import (
+    Html,
+    el,
+    join,
+    percent,
+    picture,
+    source_word,
+    stepper,
+    table,
+    target_word,
+)
 
 History = Sequence[Mapping[str, Any]]
 
 
-def _measure(histories: Mapping[str, History]) -> str:
-    return plots.measure(entry for history in histories.values() for entry in history)
+def standing(histories: Mapping[str, History], measure: str) -> Html:
+    """Each model's latest score, and its latest answer to the probe."""
+    score = "{:.0f}% exactly right" if measure == "exact" else "{:.0f} of 100 for closeness"
+    cards = (
+        el(
+            "section",
+            f"card {kind}",
+            el("h3", "", f"{name}: {score.format(history[-1][measure])}"),
+            (
+                el("p", "probe", source_word(probe["source"]), " → ", target_word(probe["wrote"]))
+                for probe in history[-1]["probes"][:1]
+            ),
+        )
+        for (name, history), kind in zip(histories.items(), ("attention", "fixed"), strict=False)
+    )
+    return el("div", "twin change", cards)
 
 
-def standing(histories: Mapping[str, History]) -> str:
-    key = _measure(histories)
-    score = "{:.0f}% exactly right" if key == "exact" else "{:.0f} of 100 for closeness"
-    return " ".join(f"{name}: {score.format(h[-1][key])}." for name, h in histories.items())
-
-
-def curves(histories: Mapping[str, History], total: int) -> Html:
+def curves(histories: Mapping[str, History], total: int, measure: str) -> Html:
     charts = (
         ("loss", "Surprise (loss)", "Its surprise at new answers. Lower is better."),
-        (measure := _measure(histories), *plots.MEASURES[measure]),
+        (measure, *plots.MEASURES[measure]),
     )
     return join(
         plots.lines(
@@ -32,8 +50,9 @@ def curves(histories: Mapping[str, History], total: int) -> Html:
             title,
             ("Word pieces practised on", axis),
             {name: [(e["tokens"], e[key]) for e in history] for name, history in histories.items()},
-            x={"range": [0, 1.02 * total]},
-            height=290,
+            x={"range": [-0.02 * total, 1.02 * total]},
+            y={"range": [0, 104]} if key == "exact" else None,
+            height=360,
         )
         for key, axis, title in charts
     )

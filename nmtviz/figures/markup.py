@@ -156,7 +156,7 @@ def stepper(classes: str, label: str, captions: Sequence[Any], start: int, *chil
     return el("div", f"stepper {classes}", controls, *children)
 
 
-def bars(rows: Iterable[tuple[str, float, dict[str, Any] | None]]) -> Html:
+def bars(rows: Iterable[tuple[Any, float, dict[str, Any] | None]]) -> Html:
     """Words with their probabilities. A row with an action is a button that sends it."""
     return el(
         "div",
@@ -165,7 +165,7 @@ def bars(rows: Iterable[tuple[str, float, dict[str, Any] | None]]) -> Html:
             el(
                 "button" if action else "div",
                 "bar",
-                target_word(word),
+                el("span", "", word),
                 el("span", "track", el("i", "", style=f"--w:{share:.3f}")),
                 el("span", "", percent(share)),
                 data_send=action,

@@ -92,7 +92,12 @@ def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
         ]
 
     choices = (
-        el("div", "", bars((a.text, a.probability, None) for a in options[:4]), data_only=step)
+        el(
+            "div",
+            "",
+            bars((target_word(a.text), a.probability, None) for a in options[:4]),
+            data_only=step,
+        )
         for step, options in enumerate(guess.alternatives)
     )
     writer = el(
@@ -108,7 +113,7 @@ def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
         el(
             "section",
             "card wide",
-            told("output", "The next piece.", "From the two on the left, a chance for each."),
+            told("output", "The next piece.", "A chance for each, from those two lists."),
             choices,
         ),
     )

@@ -39,6 +39,7 @@ class Layout:
                 self.last[node.parent] = max(self.last[node.parent], self.last[i])
         for children in self.children.values():
             children.sort(key=lambda i: (self.rank[i], -self.last[i], -nodes[i].probability))
+            children[1:] = sorted(children[1:], key=self.last.__getitem__)  # short ones fit nearest
         self.start: dict[int, float] = {}
         self.end: dict[int, float] = {-1: 0}
         for i, node in enumerate(nodes):

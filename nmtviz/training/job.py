@@ -27,6 +27,7 @@ from nmtviz.training.recipe import Recipe
 class Status:
     learners: list[dict[str, Any]]  # each model's name, label and history
     running: bool = True
+    measure: str = "bleu"  # the score to show; built-in tasks have one right answer
     device: str = ""
     tokens: int = 0  # for each model, in all
     done: float = 0.0

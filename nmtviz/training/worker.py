@@ -53,6 +53,7 @@ def _train(order: dict[str, Any], status: job.Status, app_alive: threading.Threa
     keep_freed_memory()
     recipes = list(map(from_table, order["recipes"]))
     mix, device = Mix(recipes[0], Path()), devices.pick()
+    status.measure = "exact" if recipes[0].data[0].task else "bleu"
     status.tokens = round(mix.recipe.tokens * order["length"])
     trainers = []
     for recipe, learner in zip(recipes, status.learners, strict=True):

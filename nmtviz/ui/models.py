@@ -121,7 +121,7 @@ class Shelf:
         """Each text in the source language again, or nothing where that cannot be done."""
         reader = self.reader(model)
         try:
-            return reader.ask("texts", tuple(texts)) if reader else []
+            return reader.ask("texts", tuple(texts)) if reader and texts else []
         except UserError:  # a translation can be over the limit that its source was under
             return []
 

@@ -58,7 +58,7 @@ def examples_menu(model: Model) -> None:
         on_change=use,
         placeholder="Examples",
         label_visibility="collapsed",
-        width=190,
+        width=150,
     )
 
 

@@ -19,7 +19,7 @@ def test_dates_are_learned_before_our_eyes(app, visit):
     page.get_by_role("button", name="Try dates-1-attention").wait_for(timeout=200_000)
     settle(page)
     assert np.max(drawn_weights(page), 1).mean() > max(0.7, early)
-    expect(page.locator(".legendtext")).to_have_text(["With attention", "Without attention"] * 3)
+    expect(page.locator(".legendtext")).to_have_text(["With attention", "Without attention"] * 2)
     page.get_by_role("slider", name="Training time").fill("0")
     wait_for(lambda: np.max(drawn_weights(page), 1).mean() < 0.55)
     page.get_by_role("button", name="Try dates-1-attention").click()

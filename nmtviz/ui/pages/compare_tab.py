@@ -79,7 +79,7 @@ def _grow(scene: Scene, pair: tuple[Model, Model]) -> None:
             raise UserError("Type a sentence of three clauses or more to watch it grow.")
         texts = [examples.story(count + 1) for count in range(len(examples.STORY))]
     count = st.slider(
-        "Clauses: drag to add more, or type a long sentence of your own", 1, len(texts)
+        "Clauses: drag to add more, or type a long sentence of your own", 1, len(texts), width=480
     )
     rounds = [_attempts(scene, pair, text) for text in texts[:count]]
     judged = all(attempt.read_back is not None for attempt, _ in rounds)

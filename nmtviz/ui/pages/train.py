@@ -6,9 +6,10 @@ from typing import Any
 
 import streamlit as st
 
+from nmtviz import examples
 from nmtviz.corpus.tasks import TASKS
 from nmtviz.figures import compare, learning
-from nmtviz.figures.markup import el
+from nmtviz.figures.markup import el, source_word, target_word
 from nmtviz.model.config import PRESETS, ModelConfig, unused_settings
 from nmtviz.training import job
 from nmtviz.training import recipe as recipes
@@ -31,17 +32,29 @@ def show() -> None:
         _results(status)
 
 
+def _kept(key: str) -> dict[str, Any]:
+    """Makes a control keep its value while a run hides it."""
+    return {"key": f"train_{key}", "persist_state": "session"}
+
+
 def _set_up() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        task = st.segmented_control("Task", [*TASKS, OWN], default="dates", required=True)
-        length = st.segmented_control("Training", LENGTHS, default="Normal", required=True)
+        task = st.segmented_control(
+            "Task", [*TASKS, OWN], default="dates", required=True, wrap=True, **_kept("task")
+        )
+        length = st.segmented_control(
+            "Training", LENGTHS, default="Normal", required=True, **_kept("length")
+        )
         architecture = st.popover("Architecture")
         starter = st.container(width="content")
     if task == OWN:
         recipe, name = upload.recipe()
     else:
         recipe, name = recipes.for_task(task), task
-        st.caption(f"{TASKS[task].about} Two models learn it side by side, from nothing.")
+        given, wanted = examples.TASKS[task][0]
+        example = el("p", "", "For example: ", source_word(given), " → ", target_word(wanted))
+        about = f"{TASKS[task].about} Press Start, and two models learn it from nothing."
+        components.show("task", el("p", "prompt", about), example)
     base = recipe.model if recipe else recipes.for_files([Path()], []).model
     with architecture:
         tabs = st.tabs(["First model", "Second model"])
@@ -56,26 +69,23 @@ def _set_up() -> None:
 
 def _architecture(key: str, default: str, base: ModelConfig) -> ModelConfig:
     """A control for each setting that means something, starting from a preset at `base`'s size."""
-    name = st.selectbox("Preset", PRESETS, list(PRESETS).index(default), key=f"{key}_preset")
+    name = st.selectbox("Preset", PRESETS, list(PRESETS).index(default), **_kept(f"{key}_preset"))
     preset = PRESETS[name]
     start = preset.changed(**base.sizes, dropout=min(preset.dropout, base.dropout))
     chosen: dict[str, Any] = {}
     for spec in fields(ModelConfig):
         if spec.name in unused_settings(chosen.get("context", "attention")):
             continue
-        about, value, own_key = (
-            spec.metadata,
-            getattr(start, spec.name),
-            f"{key}_{name}_{spec.name}",
-        )
+        about, value = spec.metadata, getattr(start, spec.name)
+        own = _kept(f"{key}_{name}_{spec.name}")
         if options := about.get("options"):
             index = list(options).index(value)
-            value = st.selectbox(about["label"], options, index, options.get, own_key)
+            value = st.selectbox(about["label"], options, index, options.get, **own)
         elif isinstance(value, bool):
-            value = st.toggle(about["label"], value, own_key)
+            value = st.toggle(about["label"], value, **own)
         else:
             low, high = map(type(value), about["range"])
-            value = st.number_input(about["label"], low, high, value, key=own_key)
+            value = st.number_input(about["label"], low, high, value, **own)
         st.caption(about["help"])
         chosen[spec.name] = value
     return start.changed(**chosen)
@@ -110,18 +120,18 @@ def _results(status: job.Status) -> None:
                     st.switch_page(st.session_state.pages["explore"])
         _pictures(status)
         cards = {learner["label"]: shelf.models[learner["name"]].card for learner in saved}
-        components.show("by_length", compare.by_length(cards))
+        components.show("by_length", compare.by_length(cards, least_bands=2))
 
 
 def _pictures(status: job.Status) -> None:
     histories = {each["label"]: each["history"] for each in status.learners if each["history"]}
     if not histories:
         return
-    scores = el("p", "verdict", learning.standing(histories))
+    scores = learning.standing(histories, status.measure)
     looking = [h for h in histories.values() if h[-1]["probes"] and h[-1]["probes"][0]["alignment"]]
-    curves = learning.curves(histories, status.tokens)
+    curves = learning.curves(histories, status.tokens, status.measure)
     if status.running:
-        matrices = [learning.probe_matrix(history[-1:]) for history in looking]
+        matrices = [learning.probe_matrix(history[-1:], height=360) for history in looking]
         components.show("learning", scores, el("div", "learning", matrices, curves))
     else:
         replays = [learning.replay(history, -1) for history in looking]

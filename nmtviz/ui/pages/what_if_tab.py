@@ -6,7 +6,7 @@ import streamlit as st
 
 from nmtviz.errors import UserError
 from nmtviz.figures import alignment, links, whatif
-from nmtviz.figures.markup import Html, bars, el, join, source_word, target_word
+from nmtviz.figures.markup import Html, bars, el, is_word, join, source_word, target_word
 from nmtviz.ui import components
 from nmtviz.ui.components import Action
 from nmtviz.ui.scene import Scene
@@ -65,12 +65,17 @@ def _another_word(scene: Scene) -> None:
             scene.change(replace(scene.edits, **_up_to(scene, word, *option.pieces)), said)
 
     prompt = "Click a word to see what else it could have written there."
-    choices = [(o.text, o.probability, {"option": i}) for i, o in enumerate(options)]
+    meanings = scene.shelf.read_back(scene.model, [o.text * is_word(o.text) for o in options])
+    glosses = [el("span", "label", text.rstrip(".!?").lower(), " ") for text in meanings]
+    choices = [
+        ([glosses[i : i + 1], target_word(option.text)], option.probability, {"option": i})
+        for i, option in enumerate(options)
+    ]
+    hint = "Choose one, and the model goes on from it." + " Grey is a read-back." * bool(meanings)
     components.show(
         "what_if",
         whatif.buttons("target", prompt, guess.words, "word", [word]),
-        bool(choices)
-        and [el("p", "label", "Choose one, and the model goes on from it."), bars(choices)],
+        bool(choices) and [el("p", "label", hint), bars(choices)],
         _outcome(scene),
         act=act,
     )
