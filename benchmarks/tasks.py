@@ -14,6 +14,7 @@ from nmtviz.corpus import tasks
 from nmtviz.corpus.reading import Pair
 from nmtviz.evaluation import translation_quality
 from nmtviz.model.config import PRESETS, ModelConfig
+from nmtviz.training import history
 from nmtviz.training.mix import Mix
 from nmtviz.training.recipe import for_task
 from nmtviz.training.trainer import Trainer
@@ -35,6 +36,7 @@ def timed(task: str, out: Path) -> None:
 
 
 def architectures(out: Path) -> None:
+    history.POINTS = 1  # only the final scores are wanted
     recipe, test = for_task("reverse"), unseen("reverse")
     configs = {"The default": recipe.model}
     for spec in fields(ModelConfig):

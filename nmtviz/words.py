@@ -21,12 +21,13 @@ WORD = regex.compile(
     )|[{_BLANK}]+""",
     regex.VERBOSE | regex.V1,
 )
+_RESPELLED = regex.compile("[^，？！：；（）]+")  # these are how Chinese is properly punctuated
 _PLAIN = str.maketrans("’‘ʼ“”‐‑▁", "'''\"\"--_", "\xad")
 
 
 def plain(text: str) -> str:
     """One spelling for what people type in several ways: … as ..., ’ as ', ﬁ as fi."""
-    return unicodedata.normalize("NFKC", text).translate(_PLAIN)
+    return _RESPELLED.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text).translate(_PLAIN)
 
 
 def split(text: str) -> list[str]:

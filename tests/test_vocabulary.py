@@ -24,7 +24,14 @@ def test_labels_are_the_words_as_typed(text, words):
 
 
 @pytest.mark.parametrize(
-    "text", ["Le chat dort ?", "McDonald's NGOs: “A” (b)", "L'États-Unis, I'M 3.5%", "我爱 🍕!"]
+    "text",
+    [
+        "Le chat dort ?",
+        "McDonald's NGOs: “A” (b)",
+        "L'États-Unis, I'M 3.5%",
+        "我爱 🍕!",
+        "好，你呢？",
+    ],
 )
 def test_case_and_spacing_come_back(text):
     encoded = vocabulary().encode(text)

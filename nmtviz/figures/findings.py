@@ -37,7 +37,7 @@ def crossings(translation: Translation, guess: Hypothesis) -> list[list[tuple[in
         clear = weights[column] >= CLEAR
         if not (clear and is_word(guess.words[row]) and is_word(translation.source_words[column])):
             continue
-        if runs and 0 < runs[-1][-1][1] - column <= 3 and row - runs[-1][-1][0] <= 2:
+        if runs and 0 < runs[-1][-1][1] - column <= 5 and row - runs[-1][-1][0] <= 2:
             runs[-1].append((row, column))
         else:
             runs.append([(row, column)])
@@ -48,6 +48,9 @@ def crossings(translation: Translation, guess: Hypothesis) -> list[list[tuple[in
 
 def reordering(translation: Translation, guess: Hypothesis, run: list[tuple[int, int]]) -> Html:
     (first, high), (last, low) = run[0], run[-1]
+    tops = np.argmax(guess.alignment or [], 1)
+    while first and low < tops[first - 1] < high:  # words from inside the phrase belong to it
+        first -= 1
     before = translation.source[
         translation.source_spans[low][0] : translation.source_spans[high][1]
     ]
@@ -95,8 +98,8 @@ def highlight(translation: Translation, guess: Hypothesis) -> int:
     """The row to talk about first: the end of a crossing, else the most decided word."""
     if found := crossings(translation, guess):
         return found[0][-1][0]
-    matrix = guess.alignment or []
-    return max(
-        range(len(matrix)),
-        key=lambda i: (len(guess.words[i]) > 3 and is_word(guess.words[i]), max(matrix[i])),
-    )
+    ranks = [
+        (is_word(word), len(word) > 3, max(row))
+        for word, row in zip(guess.words, guess.alignment or [], strict=True)
+    ]
+    return ranks.index(max(ranks))
