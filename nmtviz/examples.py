@@ -7,8 +7,9 @@ MENU = {
     "The paper's sentence": (
         "The agreement on the European Economic Area was signed in August 1992."
     ),
-    "One word becomes two": "My sister does not like green apples.",
+    "One word becomes two": "My sister does not like red wine.",
     "A name and a number": "Noor paid 348 euros in Tallinn.",
+    "First choice is not best": "The big kitchen is always cold.",
     "A question": "Where did you buy this beautiful white dress?",
     "Three sentences": "Hello! I missed the bus. Can you wait?",
     "A long sentence": (
@@ -16,7 +17,7 @@ MENU = {
         "repairing the roof with his two daughters, because he wants to invite the whole family "
         "for Christmas before the weather becomes too cold."
     ),
-    "It gets this wrong": "The spirit of the old crane was not up to scratch.",
+    "It gets this wrong": "It is raining cats and dogs in my garden.",
 }
 FIRST = next(iter(MENU.values()))
 LONG = MENU["A long sentence"]
@@ -30,10 +31,10 @@ STORY = (
 )
 TOUR = {
     "word for word": "I do not eat potatoes in the morning.",
-    "short": "My uncle has a small dog.",
+    "short": "My uncle has a big dog.",
     "gender": "The green door is open.",
     "other gender": "The green book is open.",
-    "guesses": "You can leave your bag near the door.",
+    "guesses": MENU["First choice is not best"],
     "idiom": "My last exam was a piece of cake.",
 }
 # The matrices of these pairs are recorded while the bundled models train.
@@ -43,7 +44,7 @@ PROBES = [
         MENU["The paper's sentence"],
         "L'accord sur l'Espace économique européen a été signé en août 1992.",
     ),
-    (MENU["One word becomes two"], "Ma sœur n'aime pas les pommes vertes."),
+    ("My sister does not like green apples.", "Ma sœur n'aime pas les pommes vertes."),
 ]
 TASKS = {
     "dates": [
@@ -83,5 +84,5 @@ def shown() -> Iterator[str]:
     yield from MENU.values()
     yield from TOUR.values()
     yield from (story(count + 1) for count in range(len(STORY)))
-    yield from (translation for _, translation in PROBES)
+    yield from (text for pair in PROBES for text in pair)
     yield from (source for pairs in TASKS.values() for source, _ in pairs)

@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import regex
@@ -72,29 +71,26 @@ class Vocabulary:
         fixed = 300 + len(set("".join(chunks)))  # bytes, digits and single characters
         useful = sum(count >= 5 for count in chunks.values())
         proto = io.BytesIO()
-        with TemporaryDirectory() as folder:
-            with open(f"{folder}/words", "w", encoding="utf-8") as file:
-                file.writelines(f"{chunk}\t{count}\n" for chunk, count in sorted(chunks.items()))
-            sentencepiece.SentencePieceTrainer.train(
-                input=file.name,
-                input_format="tsv",
-                model_writer=proto,
-                model_type="bpe",
-                vocab_size=max(fixed, min(size, fixed + 3 * useful)),
-                hard_vocab_limit=False,
-                character_coverage=0.99995,
-                byte_fallback=True,
-                normalization_rule_name="identity",
-                add_dummy_prefix=False,
-                split_by_unicode_script=False,
-                split_digits=True,
-                user_defined_symbols=[f"▁{digit}" for digit in range(10)],
-                pad_id=PAD,
-                unk_id=UNKNOWN,
-                bos_id=START,
-                eos_id=END,
-                minloglevel=2,
-            )
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=(f"{chunk}\t{count}" for chunk, count in sorted(chunks.items())),
+            input_format="tsv",
+            model_writer=proto,
+            model_type="bpe",
+            vocab_size=max(fixed, min(size, fixed + 3 * useful)),
+            hard_vocab_limit=False,
+            character_coverage=0.99995,
+            byte_fallback=True,
+            normalization_rule_name="identity",
+            add_dummy_prefix=False,
+            split_by_unicode_script=False,
+            split_digits=True,
+            user_defined_symbols=[f"▁{digit}" for digit in range(10)],
+            pad_id=PAD,
+            unk_id=UNKNOWN,
+            bos_id=START,
+            eos_id=END,
+            minloglevel=2,
+        )
         model = sentencepiece.SentencePieceProcessor(model_proto=proto.getvalue())
         counts = np.zeros((2, len(model)), np.float32)
         counts[:, END] = len(pairs)

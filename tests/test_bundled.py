@@ -58,6 +58,7 @@ def test_the_menus_labels_are_true(english):
     assert "n'aime pas" in result("One word becomes two").text
     assert {"Noor", "348", "Tallinn"} <= set(result("A name and a number").hypotheses[0].words)
     assert {"bus", "!", "?"} <= set(result("Three sentences").hypotheses[0].words)
+    assert "des chats et des chiens" in result("It gets this wrong").text
     assert "attendre" in result("Three sentences").text
 
 

@@ -22,10 +22,8 @@ def show() -> None:
         pages["join"] = st.Page(join.show, title="Join by phone", url_path="join")
     st.session_state.pages = pages
     page = st.navigation(list(pages.values()), position="top")
-    state = st.container(key="page_slot")
     try:
         page.run()
     except UserError as error:
         components.notice("error", str(error))
-    with state:
-        components.page_state(chosen.query(), chosen.presenter and page.title == "Tour")
+    components.page_state(chosen.query(), chosen.presenter and page.title == "Tour")

@@ -44,5 +44,6 @@ def test_a_clicker_walks_the_tour_in_large_text_with_no_scrolling(app, visit, en
     expect(page).to_have_url(re.compile(f"step={len(STEPS) - 4}"))
     page.reload()
     expect(page.locator(".across .source")).to_contain_text(["We", "like", "strong", "coffee", "."])
+    expect(page.get_by_test_id("stHeader")).to_be_hidden()
     page.keyboard.press("Escape")
     expect(page.get_by_role("link", name="Explore")).to_be_visible()
