@@ -55,10 +55,8 @@ async def visitor(
             waits.append(time.monotonic() - began)
             assert any(key.endswith(tab.lower()) for key in shown), "no picture came"
             assert set(re.findall(r"Guest(\d+),", shown[box])) == {str(number)}
-            names = re.findall(
-                r'class=\\"word source \w*\\".*?>Guest(\d+)<', " ".join(shown.values())
-            )
-            assert set(names) == {str(number)}, "someone else's text"
+            first_words = re.findall(r'data-s=\\"0\\".*?>Guest(\d+)<', " ".join(shown.values()))
+            assert set(first_words) == {str(number)}, f"visitor {number} saw {first_words}"
             await asyncio.sleep(pause * random.uniform(0.7, 1.3) - waits[-1])
     return waits
 

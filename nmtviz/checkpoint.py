@@ -69,8 +69,12 @@ def load(path: Path) -> Checkpoint:
         }
         if not all(weight.sum().isfinite() for weight in weights.values()):
             raise ValueError("some weights are not numbers")
-        with torch.device("meta"):  # allocates nothing, whatever sizes the header claims
-            network = Network(ModelConfig(**header["config"]), len(vocabulary))
+        config = ModelConfig(**header["config"])
+        widths = ("embeddings", "encoder.readers.0.U.weight", "decoder.U.weight")
+        if [weights[name].shape[-1] for name in widths] != list(config.sizes.values())[:3]:
+            raise ValueError("its sizes do not match its weights")  # before they are allocated
+        with torch.random.fork_rng(devices=[]):
+            network = Network(config, len(vocabulary))
         network.load_state_dict(weights, assign=True)
         card = Card(**header["card"])
         return Checkpoint(network.eval(), vocabulary, card, header["run"], groups["optimiser"])
