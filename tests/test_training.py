@@ -69,7 +69,7 @@ def train(recipe, out, updates=None, folder=Path(), device=CPU, **options):
 
 @pytest.mark.parametrize("config", CHOICES.values(), ids=CHOICES)
 def test_each_architecture_learns_and_its_checkpoint_translates_and_draws(config, tmp_path, out):
-    rows = (" ".join(letters) for letters in itertools.product("abcdef", repeat=3))
+    rows = [" ".join(letters) for letters in itertools.product("abcdef", repeat=3)]
     (tmp_path / "pairs.tsv").write_text("".join(f"{row}\t{row[::-1]}\n" for row in rows))
     model = config.changed(
         embedding_size=24, encoder_size=32, decoder_size=48, attention_size=24, dropout=0.0
@@ -79,9 +79,11 @@ def test_each_architecture_learns_and_its_checkpoint_translates_and_draws(config
     )
     card = train(recipe, out, folder=tmp_path).card
     assert card.history[0]["exact"] == 0
-    assert card.history[-1]["exact"] >= 50
-    result = nmtviz.load(out).translate("a b c")
-    assert sorted(result.text.split()) == ["a", "b", "c"]
+    assert card.history[-1]["exact"] >= 30  # of ten unseen rows; guessing gets 0.5%
+    translator = nmtviz.load(out)
+    answers = zip(rows, translator.texts(rows), strict=True)
+    assert sum(answer == row[::-1] for row, answer in answers) > len(rows) / 2
+    result = translator.translate("a b c")
     assert ('class="matrix"' in result.to_html()) == config.attends
 
 

@@ -21,7 +21,10 @@ def test_dates_are_learned_before_our_eyes(app, visit):
     assert np.max(drawn_weights(page), 1).mean() > max(0.7, early)
     expect(page.locator(".legendtext")).to_have_text(["With attention", "Without attention"] * 2)
     page.get_by_role("slider", name="Training time").fill("0")
-    wait_for(lambda: np.max(drawn_weights(page), 1).mean() < 0.55)
+    card, _ = checkpoint.read_card(app.home / "models/dates-1-attention.safetensors")
+    untrained = card.history[0]["probes"][0]["alignment"]
+    assert np.ptp(untrained, 0).max() < 0.2  # every word looks in much the same place
+    wait_for(lambda: drawn_weights(page) == untrained, 10)
     page.get_by_role("button", name="Try dates-1-attention").click()
     box(page).fill("14 July 1989")
     expect(answer(page)).to_have_text("1989-07-14")
