@@ -1,13 +1,13 @@
 """From a search's pieces to results in words."""
 
 import math
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
 from nmtviz.results import END_MARK, Alternative, Hypothesis, Node
-from nmtviz.search import Ending, Trace
+from nmtviz.trace import Ending, Trace
 from nmtviz.vocabulary import END, Encoded, Vocabulary
 from nmtviz.words import UNSPACED, Span
 
@@ -16,10 +16,9 @@ class Labels:
     """A text's pieces, grouped into what is shown: runs of pieces with the same span."""
 
     def __init__(self, text: str, spans: Sequence[Span]) -> None:
-        runs = [(span, len(list(run))) for span, run in groupby(spans)]
-        self.spans = [span for span, _ in runs]
-        self.sizes = np.array([size for _, size in runs])
-        self.starts = self.sizes.cumsum() - self.sizes
+        self.starts = [i for i, span in enumerate(spans) if not i or span != spans[i - 1]]
+        self.sizes = np.diff([*self.starts, len(spans)])
+        self.spans = [spans[start] for start in self.starts]
         self.words = [text[start:end] or END_MARK for start, end in self.spans]
 
     @classmethod
@@ -40,7 +39,26 @@ def matrix(weights: np.ndarray, source: Labels, target: Labels) -> np.ndarray:
 
 def written(trace: Trace, ending: Ending, vocabulary: Vocabulary) -> Encoded:
     path = trace.path(ending.node)
-    return vocabulary.decode(trace.piece[path].tolist(), trace.form[path].tolist())
+    return vocabulary.decode([trace.choices[i].piece for i in path], [trace.forms[i] for i in path])
+
+
+def rivals(trace: Trace, vocabulary: Vocabulary) -> Callable[[int], list[Alternative]]:
+    """The likeliest pieces at each choice. Hypotheses share most choices, and so these lists."""
+    pieces, forms = trace.rivals.tolist(), trace.rival_forms.tolist()
+    probabilities = np.exp(trace.rival_log_probability).tolist()
+
+    @cache
+    def at(node: int) -> list[Alternative]:
+        return [
+            Alternative(text, probability, [piece])
+            for piece, form, probability in zip(
+                pieces[node], forms[node], probabilities[node], strict=True
+            )
+            if probability
+            and (text := END_MARK if piece == END else vocabulary.spell_one(piece, form).strip())
+        ]
+
+    return at
 
 
 def hypothesis(
@@ -48,39 +66,23 @@ def hypothesis(
     ending: Ending,
     target: Encoded,
     source: Labels | None,
-    vocabulary: Vocabulary,
+    rivals_at: Callable[[int], list[Alternative]],
     by_piece: bool,
 ) -> Hypothesis:
     """`source` is None for a model without attention, which has no matrix."""
-    path = np.array(trace.path(ending.node))
+    path = trace.path(ending.node)
     labels = Labels.of(target, by_piece)
-    first = path[labels.starts]
-    rivals = zip(
-        trace.rivals[first].tolist(),
-        trace.rival_forms[first].tolist(),
-        np.exp(trace.rival_log_probability[first]).tolist(),
-        strict=True,
-    )
+    log_probabilities = np.array([trace.choices[i].log_probability for i in path])
     return Hypothesis(
         text=target.text,
         words=labels.words,
         score=ending.score,
-        log_probability=float(trace.log_probability[path].sum(dtype=float)),
+        log_probability=trace.choices[ending.node].total,
         alignment=matrix(trace.weights[path], source, labels).tolist() if source else None,
-        probabilities=np.exp(labels.total(trace.log_probability[path])).tolist(),
-        alternatives=[
-            [
-                Alternative(text, probability, [piece])
-                for piece, form, probability in zip(*step, strict=True)
-                if probability
-                and (
-                    text := END_MARK if piece == END else vocabulary.spell_one(piece, form).strip()
-                )
-            ]
-            for step in rivals
-        ],
+        probabilities=np.exp(labels.total(log_probabilities)).tolist(),
+        alternatives=[rivals_at(path[start]) for start in labels.starts],
         spans=labels.spans,
-        starts=labels.starts.tolist(),
+        starts=labels.starts,
         pieces=target.ids,
         cut=ending.cut,
     )
@@ -88,40 +90,41 @@ def hypothesis(
 
 def tree(trace: Trace, ranks: dict[int, int], vocabulary: Vocabulary, by_piece: bool) -> list[Node]:
     """The beam as a tree of words. `ranks` gives the rank of each listed ending's node."""
-    parents, steps = trace.parent.tolist(), trace.step.tolist()
-    pieces, forms = trace.piece.tolist(), trace.form.tolist()
-    probabilities = np.exp(trace.log_probability).tolist()
-    has_children = set(parents)
+    has_children = {choice.parent for choice in trace.choices}
     nodes: list[Node] = []
-    runs: list[list[int]] = []  # for each piece, the pieces of its word so far
-    before: list[int] = []  # for each piece, the node of the word before that one
+    runs: list[tuple[int, ...]] = []  # for each choice, the choices of its word so far
+    before: list[int] = []  # for each choice, the node of the word before that one
     closed: dict[int, int] = {-1: -1}
 
-    def text_of(run: list[int]) -> str:
-        return "".join(vocabulary.spell([pieces[i] for i in run], [forms[i] for i in run]))
+    def text_of(run: tuple[int, ...]) -> str:
+        if len(run) == 1:
+            return vocabulary.spell_one(trace.choices[run[0]].piece, trace.forms[run[0]])
+        pieces, forms = [trace.choices[i].piece for i in run], [trace.forms[i] for i in run]
+        return "".join(vocabulary.spell(pieces, forms))
 
     def close(index: int) -> int:
         if index not in closed:
             closed[index] = len(nodes)
-            text, ends = text_of(runs[index]), pieces[index] == END
+            last, text = trace.choices[index], text_of(runs[index])
+            ends, start = last.piece == END, trace.choices[runs[index][0]]
             nodes.append(
                 Node(
                     word=END_MARK if ends else text.strip() or "…",
                     spaced=ends or text.startswith(" "),
                     parent=before[index],
-                    step=steps[index],
-                    probability=math.prod([probabilities[i] for i in runs[index]]),
+                    step=last.step,
+                    probability=math.exp(last.total - start.total + start.log_probability),
                     pruned=not ends and index not in has_children,
                     hypothesis=ranks.get(index),
                 )
             )
         return closed[index]
 
-    for index, (parent, piece) in enumerate(zip(parents, pieces, strict=True)):
+    for index, (piece, parent, *_) in enumerate(trace.choices):
         fresh = parent < 0 or piece == END or vocabulary.starts_word[piece]
         if not fresh and (so_far := text_of(runs[parent]).strip()):
             fresh = by_piece or bool(UNSPACED.match(so_far))
-        runs.append([index] if fresh else [*runs[parent], index])
+        runs.append((index,) if fresh else (*runs[parent], index))
         before.append(close(parent) if fresh else before[parent])
         if index not in has_children:
             close(index)

@@ -1,51 +1,52 @@
-"""Beam search and forced decoding over pieces, recording what happened."""
+"""Beam search and forced decoding over pieces."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import chain
-from typing import NamedTuple
+from itertools import chain, count
+from math import inf
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from nmtviz.devices import enough_memory
-from nmtviz.model.decoder import State, Steps
-from nmtviz.model.encoder import Source
+from nmtviz.model.decoder import Steps
 from nmtviz.model.network import Network
+from nmtviz.model.speed import likeliest
+from nmtviz.trace import ALTERNATIVES, Choice, Moments, Trace, traces
 from nmtviz.vocabulary import END, PAD, START, Encoded
 
-ALTERNATIVES = 5
-BLOCK = 64
+_NOTHING_YET = Choice(START, parent=-1, step=-1, log_probability=0.0, total=0.0, moment=-1)
 
 
-class Ending(NamedTuple):
-    node: int
-    score: float
-    cut: bool
+class Beam:
+    """One sentence's likeliest unfinished translations.
 
+    A translation that ends keeps its place, so the beam narrows until `width` have ended.
+    """
 
-@dataclass
-class Trace:
-    """Every piece that entered one sentence's beam. Each array has a row for each such node."""
+    def __init__(self, width: int, limit: int) -> None:
+        self.room, self.limit = width, limit
+        self.choices: list[Choice] = []
+        self.live = [(-1, _NOTHING_YET)]  # each hypothesis's last choice, after its number
 
-    parent: np.ndarray  # -1 at the first step
-    step: np.ndarray
-    piece: np.ndarray
-    form: np.ndarray
-    log_probability: np.ndarray
-    weights: np.ndarray  # the attention with which the piece was chosen
-    rivals: np.ndarray  # the likeliest pieces at that moment,
-    rival_forms: np.ndarray  # how they would be written,
-    rival_log_probability: np.ndarray  # and how likely they were
-    endings: list[Ending]  # best first
-
-    def path(self, node: int) -> list[int]:
-        nodes = []
-        while node >= 0:
-            nodes.append(node)
-            node = self.parent[node]
-        return nodes[::-1]
+    def grow(self, pieces: list[list[int]], log_p: list[list[float]], moment: int) -> None:
+        """Keeps the best of the next `pieces` that each live hypothesis offers."""
+        offers = [
+            (-last.total - chance, slot, piece, chance)
+            for slot, (_, last) in enumerate(self.live)
+            for piece, chance in zip(pieces[slot], log_p[slot], strict=True)
+            if chance > -inf
+        ]
+        offers.sort()
+        before, self.live = self.live, []
+        for cost, slot, piece, chance in offers[: self.room]:
+            parent, last = before[slot]
+            choice = Choice(piece, parent, last.step + 1, chance, -cost, moment + slot)
+            if piece == END:
+                self.room -= 1
+            else:
+                self.live.append((len(self.choices), choice))
+            self.choices.append(choice)
 
 
 def length_limit(source: Encoded) -> int:
@@ -76,73 +77,59 @@ def beam_search(
     allowed: Callable[[int], Tensor] | None = None,
     limit: Callable[[Encoded], int] = length_limit,
 ) -> list[Trace]:
-    """Keeps the `width` likeliest unfinished translations at each step.
+    """Keeps the `width` likeliest translations of each source at each step.
 
-    A translation that ends keeps its place, so the beam narrows until `width` have ended. All start
-    with `prefix`. `allowed(step)` marks the source pieces that attention may look at.
+    All start with `prefix`. `allowed(step)` marks the source pieces that attention may look at.
     """
     device = network.embeddings.device
     steps = read(network, sources)
-    state = steps.start()
-    log = _Log(max(len(source.ids) for source in sources))
-    last_step = np.array([max(limit(source), len(prefix) + 1) - 1 for source in sources])
-    room = np.full(len(sources), width)
-    sentences = np.arange(len(sources))  # the ones still in the batch
-    totals = np.zeros((len(sources), 1))
-    pieces = np.full((len(sources), 1), START)
-    nodes = np.full((len(sources), 1), -1)
+    state, previous = steps.first, torch.full((len(sources), 1), START, device=device)
+    beams = batch = [Beam(width, max(limit(source), len(prefix) + 1)) for source in sources]
+    record, moment = [], 0
 
-    for step in range(last_step.max() + 1):
+    for step in count():
         mask = allowed(step).to(device) if allowed else None
-        state, prediction = network.advance(steps, state, _on(device, pieces), mask)
-        log_p = network.logits(prediction.piece).log_softmax(-1)
-        log_p[..., : END + (step == 0)] = -torch.inf  # no special piece, and no empty translation
-        top_log_p, top = (_array(x) for x in _top(log_p, max(width, ALTERNATIVES)))
+        state, prediction = network.advance(steps, state, previous, mask)
+        log_p = network.logits(prediction.piece).log_softmax(-1)  # (batch, slots, pieces)
+        log_p[..., : END + (step == 0)] = -inf  # no special piece, and no empty translation
+        top_log_p, top = likeliest(log_p, max(width, ALTERNATIVES))
+        record.append((state.weights, prediction.form, top_log_p, top))
 
-        # Each hypothesis offers its likeliest next pieces, or the only piece it is allowed.
-        offers, offer_log_p = top[..., :width].copy(), top_log_p[..., :width].copy()
-        cut = last_step[sentences] == step
-        if step < len(prefix) or cut.any():
-            only, rows = (prefix[step], slice(None)) if step < len(prefix) else (END, cut)
-            offers[rows], offer_log_p[rows] = only, -np.inf
-            offer_log_p[rows, :, 0] = _array(log_p[..., only])[rows]
-        offer_totals = (totals[..., None] + offer_log_p).reshape(len(sentences), -1)
-        best = np.argsort(-offer_totals, 1, kind="stable")[:, : room.max()]
-        row = np.arange(len(sentences))[:, None]
-        parents, choice = np.divmod(best, offers.shape[-1])
-        totals, pieces = offer_totals[row, best], offers[row, parents, choice]
-        kept = np.isfinite(totals) & (np.arange(best.shape[1]) < room[sentences, None])
+        slots = previous.shape[1]
+        for row, (beam, pieces, chances) in enumerate(
+            zip(batch, top.tolist(), top_log_p.tolist(), strict=True)
+        ):
+            if step < len(prefix) or step + 1 == beam.limit:
+                only = prefix[step] if step < len(prefix) else END
+                pieces, chances = [[only]] * slots, log_p[row, :, only, None].tolist()
+            beam.grow(pieces, chances, moment + row * slots)
 
-        at = kept.nonzero()[0], parents[kept]
-        earlier, nodes = nodes[at], np.full(kept.shape, -1)
-        nodes[kept] = log.add(
-            sentence=sentences[at[0]],
-            parent=earlier,
-            step=np.full(len(earlier), step),
-            piece=pieces[kept],
-            total=totals[kept],
-            log_probability=offer_log_p[(*at, choice[kept])],
-            weights=np.broadcast_to(_array(state.weights), (*top.shape[:2], log.longest))[at],
-            known=_array(prediction.form)[at],
-            rivals=top[at][:, :ALTERNATIVES],
-            rival_log_probability=top_log_p[at][:, :ALTERNATIVES],
-        )
-        ended = kept & (pieces == END)
-        room[sentences] -= ended.sum(1)
-        totals[ended | ~kept] = -np.inf
-
-        # Go on with the live hypotheses, and with the sentences that have any.
-        live = np.isfinite(totals).sum(1)
-        if not live.any():
+        # Finished sentences leave the batch together, once there are enough to repay the copying.
+        staying = [row for row, beam in enumerate(batch) if beam.live]
+        if not staying:
             break
-        row = row[live > 0] if np.count_nonzero(live) < 0.9 * len(live) else row
-        order = np.argsort(-totals, 1, kind="stable")[row[:, 0], : live.max()]
-        totals, pieces, nodes, parents = (x[row, order] for x in (totals, pieces, nodes, parents))
-        if len(row) < len(sentences):
-            sentences, staying = sentences[row[:, 0]], _on(device, row[:, 0])
-            steps = Steps(network.decoder, Source(*(part[staying] for part in steps.source)))
-        state = _reorder(state, row, parents)
-    return log.traces(network, sources, length_penalty, last_step)
+        if len(staying) < 0.9 * len(batch):
+            batch, steps = [batch[row] for row in staying], steps.only(staying)
+        parents, previous = _next_inputs(batch, moment).to(device)
+        state = steps.inherit(state, parents)
+        moment += len(top) * slots
+
+    moments = Moments(
+        *(torch.cat([x.flatten(0, 1) for x in part]) for part in zip(*record, strict=True))
+    )
+    choices, limits = [beam.choices for beam in beams], [beam.limit for beam in beams]
+    return traces(network, sources, choices, moments, length_penalty, limits)
+
+
+def _next_inputs(beams: list[Beam], first_moment: int) -> Tensor:
+    """Each live hypothesis's row in the last step, and its piece: (2, batch, slots)."""
+    slots = max(len(beam.live) for beam in beams)
+    inputs: list[int] = []
+    for beam in beams:
+        for _, last in beam.live:
+            inputs += last.moment - first_moment, last.piece
+        inputs += (0, PAD) * (slots - len(beam.live))
+    return torch.from_numpy(np.array(inputs).reshape(-1, slots, 2).transpose(2, 0, 1).copy())
 
 
 @torch.inference_mode()
@@ -158,97 +145,14 @@ def force(
     state, prediction = network.follow(read(network, sources), target)
     real = target != PAD
     log_p = network.logits(prediction.piece[real]).log_softmax(-1)
-    chosen = _array(log_p.gather(1, target[real][:, None]))[:, 0]
-    log_p[:, :END] = -torch.inf
-    top_log_p, top = _top(log_p, ALTERNATIVES)
-    sentence, step = _array(real).nonzero()
-    log = _Log(state.weights.shape[-1])
-    log.add(
-        sentence=sentence,
-        parent=np.where(step > 0, np.arange(len(step)) - 1, -1),
-        step=step,
-        piece=_array(target[real]),
-        total=np.bincount(sentence, chosen)[sentence],
-        log_probability=chosen,
-        weights=_array(state.weights[real]),
-        known=_array(prediction.form[real]),
-        rivals=_array(top),
-        rival_log_probability=_array(top_log_p),
-    )
-    return log.traces(network, sources, length_penalty, np.full(len(sources), -1))
-
-
-class _Log:
-    """The nodes of a whole batch, in the order they were made."""
-
-    def __init__(self, longest: int) -> None:
-        self.longest = longest
-        self.count = 0
-        self.entries: list[dict[str, np.ndarray]] = []
-
-    def add(self, **columns: np.ndarray) -> np.ndarray:
-        """Returns the new nodes' numbers."""
-        self.entries.append(columns)
-        first, self.count = self.count, self.count + len(columns["piece"])
-        return np.arange(first, self.count)
-
-    def traces(
-        self, network: Network, sources: Sequence[Encoded], penalty: float, last_step: np.ndarray
-    ) -> list[Trace]:
-        columns = {
-            name: np.concatenate([e[name] for e in self.entries]) for name in self.entries[0]
-        }
-        device = network.embeddings.device
-        known = _on(device, columns.pop("known"))[:, None].to(network.embeddings.dtype)
-        pieces = _on(device, np.column_stack([columns["piece"], columns["rivals"]]))
-        forms = _array(network.form_logits(known, pieces).argmax(-1))
-        columns["form"], columns["rival_forms"] = forms[:, 0], forms[:, 1:]
-        sentence = columns.pop("sentence")
-        scores = columns.pop("total") / (columns["step"] + 1.0) ** penalty
-        traces = []
-        for index, source in enumerate(sources):
-            nodes = np.flatnonzero(sentence == index)
-            own = {name: column[nodes] for name, column in columns.items()}
-            own["parent"] = np.where(own["parent"] < 0, -1, nodes.searchsorted(own["parent"]))
-            own["weights"] = own["weights"][:, : len(source.ids)]
-            endings = [
-                Ending(
-                    node, float(scores[nodes[node]]), bool(own["step"][node] == last_step[index])
-                )
-                for node in np.flatnonzero(own["piece"] == END).tolist()
-            ]
-            traces.append(Trace(**own, endings=sorted(endings, key=lambda ending: -ending.score)))
-        return traces
-
-
-def _top(log_p: Tensor, count: int) -> tuple[Tensor, Tensor]:
-    """`topk`. The best pieces lie in the blocks with the best maxima, which are quick to find."""
-    size = log_p.shape[-1]
-    if size % BLOCK or size < 4 * BLOCK * count:
-        values, pieces = log_p.topk(min(count, size))
-        return values, pieces
-    blocks = log_p.unflatten(-1, (-1, BLOCK)).amax(-1).topk(count, sorted=False).indices
-    among = (BLOCK * blocks[..., None] + torch.arange(BLOCK, device=log_p.device)).flatten(-2)
-    values, places = log_p.gather(-1, among).topk(count)
-    return values, among.gather(-1, places)
-
-
-def _reorder(state: State, rows: np.ndarray, parents: np.ndarray) -> State:
-    """Gives each hypothesis its parent's state. A part that all hypotheses share stays shared."""
-    batch, width = state.memory[0].shape[:2]
-    flat = _on(state.context.device, (rows * width + parents).ravel())
-
-    def pick(part: Tensor) -> Tensor:
-        if part.shape[1] < width:
-            return part if len(rows) == batch else part[rows[:, 0]]
-        return part.flatten(0, 1).index_select(0, flat).unflatten(0, parents.shape)
-
-    return State(tuple(map(pick, state.memory)), *map(pick, state[1:]))
-
-
-def _array(tensor: Tensor) -> np.ndarray:
-    return (tensor.float() if tensor.dtype == torch.bfloat16 else tensor).cpu().numpy()
-
-
-def _on(device: torch.device, array: np.ndarray) -> Tensor:
-    return torch.from_numpy(array).to(device)
+    chances = enumerate(log_p.gather(1, target[real][:, None])[:, 0].tolist())
+    log_p[:, :END] = -inf
+    moments = Moments(state.weights[real], prediction.form[real], *likeliest(log_p, ALTERNATIVES))
+    choices: list[list[Choice]] = [[] for _ in targets]
+    for own, wanted in zip(choices, targets, strict=True):
+        total = 0.0
+        for step, piece in enumerate(wanted.ids):
+            moment, chance = next(chances)
+            total += chance
+            own.append(Choice(piece, step - 1, step, chance, total, moment))
+    return traces(network, sources, choices, moments, length_penalty, [inf] * len(sources))

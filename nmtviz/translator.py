@@ -1,5 +1,6 @@
 """Text in, Translation out: the one door for the app, the CLI and notebooks."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
@@ -14,7 +15,7 @@ from nmtviz.describe import Labels
 from nmtviz.errors import UserError
 from nmtviz.limits import DEFAULT_BEAM
 from nmtviz.results import Alternative, Edits, Internals, Matrix, Translation
-from nmtviz.search import Trace
+from nmtviz.trace import Trace
 from nmtviz.vocabulary import END, Encoded
 
 T = TypeVar("T")
@@ -111,14 +112,12 @@ class Translator:
         for start in [chosen[place:], *([piece] for piece in rivals if piece != chosen[place])]:
             trace = go_on([*before, *start[:12]], 6)
             target = describe.written(trace, trace.endings[0], self.vocabulary)
-            option = describe.hypothesis(
-                trace, trace.endings[0], target, None, self.vocabulary, pieces
-            )
-            word = bisect_right(option.starts, place) - 1
-            end = [*option.starts, len(option.pieces)][word + 1]
-            probability = float(np.exp(trace.log_probability[place:end].sum()))
-            name = option.words[word]
-            found.setdefault(name, Alternative(name, probability, option.pieces[place:end]))
+            labels = Labels.of(target, pieces)
+            word = bisect_right(labels.starts, place) - 1
+            end = labels.starts[word] + labels.sizes[word]
+            probability = math.exp(sum(c.log_probability for c in trace.choices[place:end]))
+            name = labels.words[word]
+            found.setdefault(name, Alternative(name, probability, target.ids[place:end]))
         return sorted(found.values(), key=lambda option: -option.probability)
 
     @torch.inference_mode()
@@ -229,12 +228,13 @@ class Translator:
             return result
         ranks: dict[int, int] = {}
         columns = labels if self.config.attends else None
+        rivals = describe.rivals(trace, self.vocabulary)
         for ending in trace.endings:
             target = typed or describe.written(trace, ending, self.vocabulary)
             if all(target.text != other.text for other in result.hypotheses):
                 ranks[ending.node] = len(ranks)
                 result.hypotheses.append(
-                    describe.hypothesis(trace, ending, target, columns, self.vocabulary, pieces)
+                    describe.hypothesis(trace, ending, target, columns, rivals, pieces)
                 )
         if not typed:
             result.tree.extend(describe.tree(trace, ranks, self.vocabulary, pieces))

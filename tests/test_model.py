@@ -5,7 +5,7 @@ import torch
 from support import CHOICES, untrained, vocabulary
 
 from nmtviz.errors import UserError
-from nmtviz.model import attention, decoder, speed
+from nmtviz.model import attention, decoder, encoder, speed
 from nmtviz.model.config import PRESETS, ModelConfig
 from nmtviz.training.batches import collate
 from nmtviz.training.gradients import rounded_up
@@ -43,7 +43,7 @@ def gradients(config, batch):
 @each_choice
 def test_shortcuts_and_padding_leave_gradients_as_they_are(config, monkeypatch):
     fast = gradients(config, rounded_up(collate(examples())))
-    for module in (speed, attention, decoder):
+    for module in (speed, attention, decoder, encoder):
         monkeypatch.setattr(module, "times", lambda matrix: lambda x: x @ matrix)
 
     def plain_surprise(t, embeddings, bias, target):

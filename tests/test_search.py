@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from support import CHOICES, untrained, vocabulary
 
 from nmtviz import Edits, UserError, search
+from nmtviz.model import speed
 from nmtviz.results import END_MARK
 from nmtviz.translator import Translator
 from nmtviz.vocabulary import END, Encoded
@@ -71,14 +72,17 @@ def test_a_wide_enough_beam_is_exhaustive_search(seed, penalty, choice):
     )
     expected = {tuple(o): t.endings[0].score for o, t in zip(outputs, forced, strict=True)}
     (trace,) = search.beam_search(network, [source], len(outputs), penalty, limit=lambda _: 4)
-    found = {tuple(trace.piece[trace.path(end.node)]): end.score for end in trace.endings}
+    found = {
+        tuple(trace.choices[i].piece for i in trace.path(end.node)): end.score
+        for end in trace.endings
+    }
     assert found == pytest.approx(expected, abs=1e-4)
     assert list(found.values()) == sorted(found.values(), reverse=True)
 
 
 def test_the_blockwise_top_is_the_true_top():
     values = torch.randn(3, 4, 16000, generator=torch.Generator().manual_seed(0))
-    torch.testing.assert_close(search._top(values, 12), tuple(values.topk(12)))
+    torch.testing.assert_close(speed.likeliest(values, 12), tuple(values.topk(12)))
 
 
 @pytest.mark.parametrize("pieces", [False, True])

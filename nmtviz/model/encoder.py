@@ -1,13 +1,13 @@
 """The encoder (section 3.2): one annotation h_j for each source piece, and the fixed vector C."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
 
 from nmtviz.model.cells import CELLS
 from nmtviz.model.config import ModelConfig
-from nmtviz.model.speed import Linear
+from nmtviz.model.speed import Linear, times
 
 
 class Source(NamedTuple):
@@ -20,25 +20,13 @@ class Source(NamedTuple):
 
 
 class Reader(nn.Module):
-    """One RNN that reads from the first piece to the last."""
+    """The weights of one RNN."""
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
-        self.cell = CELLS[config.cell]
-        gates = self.cell.gates * config.encoder_size
+        gates = CELLS[config.cell].gates * config.encoder_size
         self.W = Linear(config.embedding_size, gates)
         self.U = Linear(config.encoder_size, gates, bias=False)
-
-    def forward(self, embedded: Tensor) -> Tensor:
-        # h_j = f(h_{j-1}, x_j)
-        inputs = self.W(embedded.transpose(0, 1).contiguous())  # (source, batch, gates)
-        U = self.U.in_loop()
-        memory = self.cell.start(inputs.new_zeros(len(embedded), self.U.in_features))
-        states = []
-        for x in inputs:
-            memory = self.cell.step(x, U(memory[0]), memory)
-            states.append(memory[0])
-        return torch.stack(states, 1)
 
 
 class Encoder(nn.Module):
@@ -52,11 +40,12 @@ class Encoder(nn.Module):
     def forward(self, embedded: Tensor, real: Tensor) -> Source:
         """`real` (batch, source) is False at the padding, which follows each sentence."""
         lengths = real.sum(1, keepdim=True)
-        states = [self.readers[0](embedded)]
+        inputs = [embedded]
         if self.config.directions == 2:
             # Each sentence is mirrored within its own length, so padding is still read last.
             mirror = (lengths - 1 - torch.arange(real.shape[1], device=real.device)) % real.shape[1]
-            states.append(self.readers[1](_pick(embedded, mirror)))
+            inputs.append(_pick(embedded, mirror))
+        states = self._read(inputs)
         last = torch.cat([_pick(state, lengths - 1) for state in states], -1)
         if self.config.directions == 2:
             states[1] = _pick(states[1], mirror)
@@ -69,6 +58,18 @@ class Encoder(nn.Module):
         if self.config.summary != "last":
             summary = self.V(summary).tanh()
         return Source(embedded, annotations, summary, real[:, None])
+
+    def _read(self, inputs: list[Tensor]) -> list[Tensor]:
+        """h_j = f(h_{j-1}, x_j), with the readers side by side, each on its own input."""
+        cell, readers = CELLS[self.config.cell], cast(list[Reader], self.readers)
+        words = torch.stack([reader.W(x) for reader, x in zip(readers, inputs, strict=True)])
+        U = times(torch.stack([reader.U.weight for reader in readers]).mT)
+        memory = cell.start(words.new_zeros(*words.shape[:2], self.config.encoder_size))
+        states = []
+        for x in words.unbind(2):  # (readers, batch, gates)
+            memory = cell.step(x, U(memory[0]), memory)
+            states.append(memory[0])
+        return list(torch.stack(states, 2))
 
 
 def _pick(sequences: Tensor, positions: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from nmtviz.model.decoder import Decoder, State, Steps
 from nmtviz.model.dropout import Dropout
 from nmtviz.model.encoder import Encoder
 from nmtviz.model.output import FORMS, Output, Prediction
-from nmtviz.model.speed import linear, pack, rows
+from nmtviz.model.speed import Product, linear, pack, rows, tabulated
 from nmtviz.vocabulary import PAD, START
 
 
@@ -23,19 +23,18 @@ class Network(nn.Module):
         self.encoder = Encoder(config)
         self.decoder = Decoder(config)
         self.output = Output(config, pieces)
-        self.frozen_inputs: Tensor | None = None
+        self.embed: Product = self._embed  # pieces -> y
+        self.as_word: Product = lambda pieces: self.decoder.W(self.embed(pieces))  # pieces -> W y
 
     def freeze(self) -> None:
         """Gets ready to translate fast. After this the network cannot be trained or moved."""
         self.requires_grad_(False).eval()
-        self.frozen_inputs = self.embed(
-            torch.arange(len(self.embeddings)).to(self.embeddings.device)
-        )
+        every_piece = torch.arange(len(self.embeddings), device=self.embeddings.device)
+        self.embed = tabulated(self.embed, every_piece)
+        self.as_word = tabulated(self.as_word, every_piece)
         pack(self)
 
-    def embed(self, pieces: Tensor) -> Tensor:
-        if self.frozen_inputs is not None:
-            return torch.embedding(self.frozen_inputs, pieces)
+    def _embed(self, pieces: Tensor) -> Tensor:
         # As inputs, all embeddings have one length. Left free, they grow until the gates saturate.
         return nn.functional.rms_norm(rows(self.embeddings, pieces), (self.config.embedding_size,))
 
@@ -48,21 +47,20 @@ class Network(nn.Module):
         self, steps: Steps, state: State, previous: Tensor, allowed: Tensor | None = None
     ) -> tuple[State, Prediction]:
         """One step, after the pieces `previous` (batch, hypotheses)."""
-        embedded = self.embed(previous)
-        state = steps.step(state, self.decoder.W(embedded), allowed)
-        return state, self.output(state, embedded, steps.source)
+        state = steps.step(state, self.as_word(previous), allowed)
+        return state, self.output(state, self.embed(previous))
 
     def follow(self, steps: Steps, target: Tensor) -> tuple[State, Prediction]:
         """Every step of known translations (batch, target), laid side by side."""
         previous = nn.functional.pad(target[:, :-1], (1, 0), value=START)
         embedded = self.dropout(self.embed(previous))
-        states = [steps.start()]
+        states = [steps.first]
         for word in self.decoder.W(embedded.transpose(0, 1).contiguous()):
             states.append(steps.step(states[-1], word[:, None]))
         memories, *others = zip(*states[1:], strict=True)
         s = torch.cat([memory[0] for memory in memories], 1)
         state = State((s,), *(torch.cat(parts, 1) for parts in others))
-        return state, self.output(state, embedded, steps.source)
+        return state, self.output(state, embedded)
 
     def logits(self, t: Tensor) -> Tensor:
         # p(y_i) = softmax(E t_i + b)

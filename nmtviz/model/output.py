@@ -8,8 +8,7 @@ from torch import Tensor, nn
 from nmtviz.model.config import ModelConfig
 from nmtviz.model.decoder import State
 from nmtviz.model.dropout import Dropout
-from nmtviz.model.encoder import Source
-from nmtviz.model.speed import Linear
+from nmtviz.model.speed import Linear, maximum
 
 FORMS = 6  # three letter cases, each with or without a space before
 FORM_SIZE = 48
@@ -39,27 +38,24 @@ class Output(nn.Module):
         self.form = Linear(FORM_SIZE, FORMS)
         self.form_bias = nn.Parameter(torch.zeros(pieces, FORMS))
 
-    def forward(self, state: State, previous: Tensor, source: Source) -> Prediction:
+    def forward(self, state: State, previous: Tensor) -> Prediction:
         # t_i = maxout(W_o [s_i ; c_i ; y_{i-1}]),  or  t_i = W_o [s_i ; c_i]  for "output only"
         s = state.memory[0]
         parts = [s]
         if self.sees_context:
             parts.append(state.context)
         if self.deep:
-            parts.append(previous)
+            parts.append(previous.to(s.dtype))
         if self.shortcut:
-            # l_i = Σ_j α_ij x_j   (after Nguyen and Chiang 2018)
-            looked_at = state.weights.to(source.embedded.dtype) @ source.embedded
-            parts.append(looked_at)
-        joined = torch.cat([part.to(s.dtype).expand(*s.shape[:2], -1) for part in parts], -1)
-        t, form, gate = self.W_o(joined).split(self.sizes, -1)
+            parts.append(state.looked_at)  # after Nguyen and Chiang (2018)
+        t, form, gate = self.W_o(torch.cat(parts, -1)).split_with_sizes(self.sizes, -1)
         if self.deep:
-            a, b = t.chunk(2, -1)
-            t = b + (a - b).relu()  # max(a, b)
-        t = self.dropout(t)
+            t = maximum(*t.chunk(2, -1))
+        if self.training:
+            t = self.dropout(t)
         if self.shortcut:
             # Source and target share their embeddings, so this term can carry a name across.
-            t = t + (gate - 2).sigmoid() * looked_at.to(t.dtype)
+            t = t.addcmul((gate - 2).sigmoid(), state.looked_at)
         return Prediction(t, form)
 
     def form_logits(self, known: Tensor, pieces: Tensor, embedded: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ import platform
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, wraps
+from functools import cache, partial, wraps
 from typing import Any, ParamSpec, TypeVar
 
 import torch
@@ -16,13 +16,22 @@ Product = Callable[[Tensor], Tensor]
 _Tape = list[tuple[Tensor, Tensor]]
 
 
-def pack(module: nn.Module) -> None:
-    """Lays out a finished model's matrices for oneDNN once, and not again in every product."""
+def pack(network: nn.Module) -> None:
+    """Lays out a finished network's matrices for oneDNN once, and not again in every product."""
+    for module in network.modules():  # plain attributes are found ten times faster
+        vars(module).update(module._modules | module._parameters)
     if not (torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")):
         return
-    for weight in module.parameters():
+    for weight in network.parameters():
         if weight.dim() == 2 and weight.is_cpu:
             vars(weight)["packed"] = torch.ops.mkldnn._reorder_linear_weight(weight, 8)
+
+
+def tabulated(function: Product, every_piece: Tensor) -> Product:
+    """A function of a piece, looked up instead of computed, unless the table would be huge."""
+    if function(every_piece[:1]).numel() * len(every_piece) > 2**25:
+        return function
+    return partial(torch.embedding, function(every_piece))
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
@@ -38,6 +47,22 @@ class Linear(nn.Linear):
     def in_loop(self) -> Product:
         """This layer, which has no bias, ready to be used at every step."""
         return times(self.weight.T) if torch.is_grad_enabled() else self.forward
+
+
+def maximum(a: Tensor, b: Tensor) -> Tensor:
+    return b + (a - b).relu() if a.requires_grad else a.maximum(b)  # relu's gradient is cheaper
+
+
+def likeliest(log_p: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """`topk`. The best pieces lie in the blocks with the best maxima, which are quick to find."""
+    size, block = log_p.shape[-1], 64
+    if size % block or size < 4 * block * count or log_p.numel() < 8 * size:
+        values, pieces = log_p.topk(min(count, size))
+        return values, pieces
+    blocks = log_p.unflatten(-1, (-1, block)).amax(-1).topk(count, sorted=False).indices
+    among = (block * blocks[..., None] + torch.arange(block, device=log_p.device)).flatten(-2)
+    values, places = log_p.gather(-1, among).topk(count)
+    return values, among.gather(-1, places)
 
 
 def times(matrix: Tensor) -> Product:

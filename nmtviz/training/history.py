@@ -42,18 +42,19 @@ class Recorder:
         translator.network.eval()
         sources, references = (list(side) for side in zip(*self.dev, strict=True))
         surprises = [
-            -trace.log_probability
+            -choice.log_probability
             for at in range(0, len(sources), 50)
             for trace in search.force(
                 translator.network,
                 [translator.encode(text) for text in sources[at : at + 50]],
                 [translator.encode(text) for text in references[at : at + 50]],
             )
+            for choice in trace.choices
         ]
         scores = quality(translator.texts(sources, beam=1), references)
         entry = {
             "tokens": translator.card.tokens,
-            "loss": round(float(np.concatenate(surprises).mean()), 4),
+            "loss": round(float(np.mean(surprises)), 4),
             "bleu": scores["bleu"],
             "exact": scores["exact"],
             "probes": [self._probe(*pair) for pair in self.probes],

@@ -37,7 +37,7 @@ class Loss:
         if config.attends and config.glance_loss:
             # Any annotation can carry a word's meaning, but only that word's own embedding can. So
             # guessing from the blended embeddings alone rewards looking at the word itself.
-            guess = network.output.glance(state.weights @ steps.source.embedded)
+            guess = network.output.glance(state.looked_at)
             loss = loss + config.glance_loss * (_Surprise.apply(guess, *rivals) * real).sum()
         return loss, surprise.detach()
 
