@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 import torch
 
 from benchmarks import peer
-from nmtviz import checkpoint, files
-from nmtviz.training import batches, session
+from nmtviz import checkpoint, devices, files
+from nmtviz.training import batches
 from nmtviz.training.mix import Mix
 from nmtviz.training.recipe import read_recipe
 from nmtviz.training.trainer import Trainer
@@ -34,7 +34,7 @@ def ours(mix: Mix, folder: Path) -> tuple[int, float]:
 
 def main() -> None:
     given = peer.arguments()
-    session.keep_freed_memory()
+    devices.keep_freed_memory()
     recipe = read_recipe(files.BUNDLE / "checkpoints" / "en-fr-attention.toml")
     data = [replace(d, files=[d.files[0].replace("europarl*", "europarl-1*")]) for d in recipe.data]
     mix = Mix(replace(recipe, data=data), given.corpora)

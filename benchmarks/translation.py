@@ -3,6 +3,9 @@
 import subprocess
 import sys
 import time
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
@@ -12,8 +15,27 @@ from benchmarks import peer
 from nmtviz.corpus.reading import read_corpus
 
 LENGTHS = (10, 20, 60)
-EACH = 12  # sentences of each length
-BATCH_SIZES = (16, 64, 160)
+ROUNDS, EACH = 3, 12  # the two take turns; each round has new sentences, EACH of every length
+BATCH_SIZES = (16, 32, 64, 160)
+
+
+def seconds(function: Callable[..., object], *arguments: object) -> float:
+    began = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - began
+
+
+def by_command(sources: list[str]) -> list[str]:
+    command = [sys.executable, "-m", "nmtviz", "translate"]
+    return subprocess.check_output(command, input="\n".join(sources), text=True).splitlines()
+
+
+def report(name: str, ours: list[float], theirs: dict[object, list[float]]) -> None:
+    """Medians, against whichever of eole's settings is fastest."""
+    setting = min(theirs, key=lambda setting: median(theirs[setting]))
+    own, eole = median(ours), median(theirs[setting])
+    times = f"nmtviz {1000 * own:,.1f} ms, eole ({setting}) {1000 * eole:,.1f} ms"
+    print(f"{name}: {times}, {eole / own:.2f} times as fast", flush=True)
 
 
 def main() -> None:
@@ -22,52 +44,40 @@ def main() -> None:
     pairs = read_corpus(given.corpora / "test" / "by-length.tsv").pairs[::2]
     pairs += read_corpus(given.corpora / "test" / "everyday.tsv").pairs[: 1000 - len(pairs)]
     sources = [source for source, _ in pairs]
-
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "nmtviz", "translate"]
-    output = subprocess.run(
-        command, input="\n".join(sources).encode(), capture_output=True, check=True
-    )
-    command_seconds = time.perf_counter() - began
-    sizes = [len(vocabulary.pieces(line)[0]) for line in output.stdout.decode().splitlines()]
+    sizes = [len(vocabulary.pieces(line)[0]) for line in by_command(sources)]
     written = dict(zip(sources, sizes, strict=True))
-    chosen = {n: sorted(sources, key=lambda s: abs(written[s] - n))[:EACH] for n in LENGTHS}
-
-    def seconds(text: str) -> float:
-        began = time.perf_counter()
-        translator.translate(text)
-        return time.perf_counter() - began
+    nearest = {n: sorted(written, key=lambda s: abs(written[s] - n)) for n in LENGTHS}
 
     def job(texts: list[str]) -> tuple[list[str], int]:
         """eole's model is barely trained, so it is made to write as many pieces as ours did."""
         return [peer.as_pieces(vocabulary, t) for t in texts], round(mean(map(written.get, texts)))
 
     with TemporaryDirectory() as name:
-        folder = Path(name)
-        parameters, _ = peer.train(given.python, folder, vocabulary, pairs, "fp32", 1)
+        parameters, _ = peer.train(given.python, Path(name), vocabulary, pairs, "fp32", 1)
         own = sum(parameter.numel() for parameter in translator.network.parameters())
         print(f"parameters: eole {parameters:,}, nmtviz {own:,}")
-        singles = [job([text]) for texts in chosen.values() for text in texts]
-        theirs = {p: peer.translate(given.python, folder, p, singles) for p in peer.PRECISIONS}
-        precision = min(theirs, key=lambda p: sum(theirs[p]))
-        seconds(sources[0])
-        for place, (length, texts) in enumerate(chosen.items()):
-            ours, eole = (
-                median(map(seconds, texts)),
-                median(theirs[precision][place * EACH :][:EACH]),
-            )
-            times = f"nmtviz {1000 * ours:.1f} ms, eole {precision} {1000 * eole:.1f} ms"
-            print(f"{length} pieces: {times}, {eole / ours:.2f} times as fast", flush=True)
+        eole = partial(peer.translate, given.python, Path(name))
 
-        ordered, totals = sorted(sources, key=written.get), {}
-        for size in BATCH_SIZES:
-            began = time.perf_counter()
-            jobs = [job(ordered[at : at + size]) for at in range(0, len(ordered), size)]
-            peer.translate(given.python, folder, precision, jobs)
-            totals[size] = time.perf_counter() - began
-        size = min(totals, key=totals.get)
-        times = f"nmtviz {command_seconds:.1f} s, eole {totals[size]:.1f} s at batch size {size}"
-        print(f"1,000 sentences: {times}, {totals[size] / command_seconds:.2f} times as fast")
+        ours, theirs = defaultdict(list), defaultdict(lambda: defaultdict(list))
+        for turn in range(ROUNDS):
+            chosen = [(n, s) for n in LENGTHS for s in nearest[n][turn::ROUNDS][:EACH]]
+            for precision in peer.PRECISIONS:
+                times = eole(precision, [job([text]) for _, text in chosen])
+                for (length, _), taken in zip(chosen, times, strict=True):
+                    theirs[length][precision].append(taken)
+            for length, text in chosen:
+                ours[length].append(seconds(translator.translate, text))
+        for length in LENGTHS:
+            report(f"{length} pieces", ours[length], theirs[length])
+
+        precision = min(peer.PRECISIONS, key=lambda p: sum(theirs[LENGTHS[-1]][p]))
+        ordered, whole, by_size = sorted(sources, key=written.get), [], defaultdict(list)
+        for _ in range(ROUNDS):
+            whole.append(seconds(by_command, sources))
+            for size in BATCH_SIZES:
+                jobs = [job(ordered[at : at + size]) for at in range(0, len(ordered), size)]
+                by_size[f"{precision}, batches of {size}"].append(seconds(eole, precision, jobs))
+        report("1,000 sentences", whole, by_size)
 
 
 if __name__ == "__main__":

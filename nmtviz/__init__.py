@@ -26,7 +26,7 @@ def load(
     loaded, chosen = checkpoint.load(model_file(model)), devices.pick(device)
     with devices.enough_memory("Use the CPU."):
         loaded.network.to(chosen)
-    if not exact and chosen.type == "cpu" and devices.gains_from_bfloat16(chosen):
-        loaded.network.bfloat16()
-    loaded.network.freeze()
+    loaded.network.freeze(
+        not exact and chosen.type == "cpu" and devices.gains_from_bfloat16(chosen)
+    )
     return Translator(loaded)

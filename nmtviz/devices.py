@@ -1,6 +1,8 @@
-"""Which device runs a model, and at what precision it trains."""
+"""Which device runs a model, at what precision, and its memory."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -43,3 +45,12 @@ def enough_memory(advice: str) -> Iterator[None]:
         if "out of memory" not in str(error):  # MPS has no error class for it
             raise
         raise UserError(f"The GPU ran out of memory. {advice}") from error
+
+
+def keep_freed_memory() -> None:
+    """Stops glibc from giving each batch's buffers back, only to fault them in again."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 2**31 - 1)
+        libc.mallopt(mmap_max, 0)

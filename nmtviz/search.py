@@ -31,15 +31,17 @@ class Beam:
 
     def grow(self, pieces: list[list[int]], log_p: list[list[float]], moment: int) -> None:
         """Keeps the best of the next `pieces` that each live hypothesis offers."""
-        offers = [
-            (-last.total - chance, slot, piece, chance)
-            for slot, (_, last) in enumerate(self.live)
-            for piece, chance in zip(pieces[slot], log_p[slot], strict=True)
-            if chance > -inf
-        ]
-        offers.sort()
+        offers, floor = [], -inf
+        for slot, (_, last) in enumerate(self.live):
+            for piece, chance in zip(pieces[slot], log_p[slot], strict=True):  # best first
+                if last.total + chance <= floor:
+                    break
+                offers.append((-last.total - chance, slot, piece, chance))
+            if len(offers) >= self.room:
+                offers.sort()
+                floor = -offers[self.room - 1][0]  # what a later offer has to beat
         before, self.live = self.live, []
-        for cost, slot, piece, chance in offers[: self.room]:
+        for cost, slot, piece, chance in sorted(offers)[: self.room]:
             parent, last = before[slot]
             choice = Choice(piece, parent, last.step + 1, chance, -cost, moment + slot)
             if piece == END:
@@ -91,7 +93,7 @@ def beam_search(
         mask = allowed(step).to(device) if allowed else None
         state, prediction = network.advance(steps, state, previous, mask)
         log_p = network.logits(prediction.piece).log_softmax(-1)  # (batch, slots, pieces)
-        log_p[..., : END + (step == 0)] = -inf  # no special piece, and no empty translation
+        log_p.narrow(-1, 0, END + (step == 0)).fill_(-inf)  # no special piece, no empty translation
         top_log_p, top = likeliest(log_p, max(width, ALTERNATIVES))
         record.append((state.weights, prediction.form, top_log_p, top))
 
@@ -110,7 +112,7 @@ def beam_search(
             break
         if len(staying) < 0.9 * len(batch):
             batch, steps = [batch[row] for row in staying], steps.only(staying)
-        parents, previous = _next_inputs(batch, moment).to(device)
+        parents, previous = _next_inputs(batch, moment).to(device).unbind()
         state = steps.inherit(state, parents)
         moment += len(top) * slots
 
@@ -124,12 +126,12 @@ def beam_search(
 def _next_inputs(beams: list[Beam], first_moment: int) -> Tensor:
     """Each live hypothesis's row in the last step, and its piece: (2, batch, slots)."""
     slots = max(len(beam.live) for beam in beams)
-    inputs: list[int] = []
+    parents, pieces = [], []
     for beam in beams:
-        for _, last in beam.live:
-            inputs += last.moment - first_moment, last.piece
-        inputs += (0, PAD) * (slots - len(beam.live))
-    return torch.from_numpy(np.array(inputs).reshape(-1, slots, 2).transpose(2, 0, 1).copy())
+        idle = slots - len(beam.live)
+        parents.append([last.moment - first_moment for _, last in beam.live] + [0] * idle)
+        pieces.append([last.piece for _, last in beam.live] + [PAD] * idle)
+    return torch.from_numpy(np.array([parents, pieces]))
 
 
 @torch.inference_mode()

@@ -2,8 +2,8 @@
 
 import math
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -19,7 +19,7 @@ from nmtviz.trace import Trace
 from nmtviz.vocabulary import END, Encoded
 
 T = TypeVar("T")
-BATCH_PIECES = 8000  # source pieces times beam width, in one batch
+BATCH_PIECES = 16_000  # source pieces times beam width, in one batch
 
 
 class Translator:
@@ -29,6 +29,7 @@ class Translator:
         self.network, self.vocabulary = checkpoint.network, checkpoint.vocabulary
         self.card, self.config = checkpoint.card, checkpoint.network.config
         self.device = self.network.embeddings.device
+        self.map: Callable[..., Iterable[Any]] = map  # an executor's runs batches side by side
 
     def translate(
         self,
@@ -87,8 +88,9 @@ class Translator:
         if not self.config.attends:
             raise UserError("This model has no attention, so it has no alignment.")
         encoded = [[_by_spaces(self.encode(text)) for text in pair] for pair in pairs]
+        lengths = {i: max(len(s.ids), len(t.ids)) for i, (s, t) in enumerate(encoded)}
         results = {}
-        for batch in _batches([max(len(s.ids), len(t.ids)) for s, t in encoded], 5):
+        for batch in _batches(lengths, DEFAULT_BEAM):
             sources, targets = zip(*(encoded[i] for i in batch), strict=True)
             for i, trace in zip(batch, search.force(self.network, sources, targets), strict=True):
                 results[i] = self._translation(encoded[i][0], trace, False, encoded[i][1])
@@ -186,20 +188,20 @@ class Translator:
         if isinstance(texts, str) or (edits != Edits() and len(texts) > 1):
             raise UserError("Give a list of texts, and edits for one text only.")
         sources = [self.encode(text) for text in texts]
-        results = {
-            i: result(source, None) for i, source in enumerate(sources) if not source.ids[1:]
-        }
-        waiting = [i for i in range(len(sources)) if i not in results]
+        waiting = [i for i, source in enumerate(sources) if source.ids[1:]]
         prefix = self._checked(edits.prefix)
         if prefix[:1] == [END]:
             raise UserError("A translation cannot start with its end.")
-        for places in _batches([len(sources[i].ids) for i in waiting], beam):
-            batch = [sources[waiting[place]] for place in places]
+
+        def run(places: list[int]) -> dict[int, T]:
+            batch = [sources[i] for i in places]
             allowed = self._allowed(batch[0], edits, pieces)
             traces = search.beam_search(self.network, batch, beam, length_penalty, prefix, allowed)
-            for place, source, trace in zip(places, batch, traces, strict=True):
-                results[waiting[place]] = result(source, trace)
-        return [results[i] for i in range(len(sources))]
+            return dict(zip(places, map(result, batch, traces), strict=True))
+
+        batches = _batches({i: len(sources[i].ids) for i in waiting}, beam)
+        results = {i: found for part in self.map(run, batches) for i, found in part.items()}
+        return [results[i] if i in results else result(s, None) for i, s in enumerate(sources)]
 
     def _allowed(
         self, source: Encoded, edits: Edits, pieces: bool
@@ -260,10 +262,10 @@ class Translator:
             yield "The translation was cut at the length limit."
 
 
-def _batches(lengths: Sequence[int], beam: int) -> Iterator[list[int]]:
-    """Places in `lengths`, in groups of similar length."""
+def _batches(lengths: dict[int, int], beam: int) -> Iterator[list[int]]:
+    """The keys of `lengths`, in groups of similar length."""
     batch: list[int] = []
-    for place in sorted(range(len(lengths)), key=lengths.__getitem__):
+    for place in sorted(lengths, key=lengths.__getitem__):
         if batch and (len(batch) + 1) * (lengths[place] + 20) * beam > BATCH_PIECES:
             yield batch
             batch = []

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import CHOICES, untrained, vocabulary
 
-from nmtviz import Edits, UserError, search
+from nmtviz import Edits, UserError, examples, search
 from nmtviz.model import speed
 from nmtviz.results import END_MARK
 from nmtviz.translator import Translator
@@ -48,6 +48,14 @@ def test_the_bundled_model_does_too(bundled, exact, tolerance):
             assert_same(guess, translator.force(text, guess.pieces).hypotheses[0], tolerance)
 
 
+def test_bfloat16_leaves_the_matrix_as_it_is(bundled, english):
+    exact = bundled("en-fr-attention", exact=True)
+    for text in examples.MENU.values():
+        guess = english.translate(text).hypotheses[0]
+        forced = exact.force(text, guess.pieces).hypotheses[0]
+        np.testing.assert_allclose(guess.alignment, forced.alignment, atol=0.02)
+
+
 def test_a_beam_of_one_is_greedy(bundled):
     translator = bundled("en-fr-attention", exact=True)
     guess = translator.translate(LONG, beam=1).hypotheses[0]
@@ -81,7 +89,7 @@ def test_a_wide_enough_beam_is_exhaustive_search(seed, penalty, choice):
 
 
 def test_the_blockwise_top_is_the_true_top():
-    values = torch.randn(3, 4, 16000, generator=torch.Generator().manual_seed(0))
+    values = torch.randn(3, 5, 16000, generator=torch.Generator().manual_seed(0))
     torch.testing.assert_close(speed.likeliest(values, 12), tuple(values.topk(12)))
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-import nmtviz
+from nmtviz.cli.loading import load
 from nmtviz.cli.options import Device, Json, Model
 from nmtviz.files import DEFAULT_MODEL, model_file
 from nmtviz.limits import DEFAULT_BEAM
@@ -31,8 +31,8 @@ def evaluate(
     """Score a model: BLEU, chrF, BLEU by length, alignment error."""
     from nmtviz import checkpoint, evaluation
 
-    translator = nmtviz.load(model, device)
-    rival = nmtviz.load(against, device) if against else None
+    translator = load(model, device)
+    rival = load(against, device) if against else None
     for path in files:
         scores = evaluation.evaluate(translator, path, beam, reverse, typing)
         if rival and "bleu" in scores:

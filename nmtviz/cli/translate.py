@@ -9,8 +9,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import nmtviz
 from nmtviz import limits
+from nmtviz.cli.loading import load
 from nmtviz.cli.options import Device, Json, Model
 from nmtviz.corpus.unpacking import decode
 from nmtviz.errors import UserError
@@ -44,7 +44,7 @@ def translate(
     if html and not (text or "").strip():
         raise UserError("--html needs TEXT.")
     limits.check_text(text or "")
-    translator = nmtviz.load(model, device)
+    translator = load(model, device)
     number = 0
     for lines in _stdin(translator.encode) if text is None else [[text]]:
         if text is None and not json and listed == 1:
@@ -69,7 +69,7 @@ def align(model: Model = DEFAULT_MODEL, json: Json = False, device: Device = Non
     """Read source<TAB>target lines, words split by spaces, and print 0-based i-j links."""
     from nmtviz.evaluation import top_links
 
-    translator = nmtviz.load(model, device)
+    translator = load(model, device)
 
     def pair(line: str) -> tuple[str, str]:
         source, tab, target = line.partition("\t")

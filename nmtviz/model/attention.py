@@ -26,14 +26,17 @@ class Additive(nn.Module):
         self.scale = NORMED_SCALE if config.norm else 1.0
 
     def forward(self, source: Source) -> Scorer:
-        keys = self.key_norm(self.U(source.annotations))  # the same at every step
-        W, v = self.W.in_loop(), (self.scale * self.v).to(keys.dtype)
-        return lambda query: _additive(self.query_norm(W(query)), keys, v)
+        # tanh x = 2 σ(2x) - 1, and σ is three times as quick.
+        keys = 2 * self.key_norm(self.U(source.annotations))[:, None]  # the same at every step
+        W, v = self.W.in_loop(), (2 * self.scale * self.v).to(keys.dtype)
+        shift = v.sum(dtype=torch.float32) / 2
+        return lambda query: _additive(self.query_norm(W(query)), keys, v) - shift
 
 
 @fusable
 def _additive(queries: Tensor, keys: Tensor, v: Tensor) -> Tensor:
-    return ((queries[:, :, None] + keys[:, None]).tanh() * v).sum(-1, dtype=torch.float32)
+    units = keys.add(queries.unsqueeze(2), alpha=2).sigmoid_()  # (batch, n, source, size)
+    return (units * v).sum(-1, dtype=torch.float32) if units.requires_grad else units @ v
 
 
 class Bilinear(nn.Module):

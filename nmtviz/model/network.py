@@ -23,16 +23,22 @@ class Network(nn.Module):
         self.encoder = Encoder(config)
         self.decoder = Decoder(config)
         self.output = Output(config, pieces)
-        self.embed: Product = self._embed  # pieces -> y
-        self.as_word: Product = lambda pieces: self.decoder.W(self.embed(pieces))  # pieces -> W y
+        # Three functions of a piece alone, which `freeze` turns into tables.
+        self.embed: Product = self._embed  # y
+        self.as_word: Product = lambda piece: self.decoder.W(self.embed(piece))  # W y
+        self.as_form: Product = lambda piece: self.output.form_of_piece(self.embed(piece))
 
-    def freeze(self) -> None:
+    def freeze(self, bfloat16: bool) -> None:
         """Gets ready to translate fast. After this the network cannot be trained or moved."""
-        self.requires_grad_(False).eval()
+        for name, weight in self.named_parameters():
+            # Rounding inside attention's score would show in the matrix. Elsewhere it does not.
+            if bfloat16 and not name.startswith("decoder.attention."):
+                weight.data = weight.data.bfloat16()
+        pack(self.requires_grad_(False).eval())
         every_piece = torch.arange(len(self.embeddings), device=self.embeddings.device)
         self.embed = tabulated(self.embed, every_piece)
         self.as_word = tabulated(self.as_word, every_piece)
-        pack(self)
+        self.as_form = tabulated(self.as_form, every_piece)
 
     def _embed(self, pieces: Tensor) -> Tensor:
         # As inputs, all embeddings have one length. Left free, they grow until the gates saturate.
@@ -67,4 +73,6 @@ class Network(nn.Module):
         return linear(t, self.embeddings, self.output.bias)
 
     def form_logits(self, known: Tensor, pieces: Tensor) -> Tensor:
-        return self.output.form_logits(known, pieces, self.embed(pieces))
+        """Scores for each case and spacing of `pieces`."""
+        hidden = (known + self.as_form(pieces)).relu()
+        return self.output.form(hidden) + nn.functional.embedding(pieces, self.output.form_bias)

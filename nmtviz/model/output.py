@@ -57,7 +57,3 @@ class Output(nn.Module):
             # Source and target share their embeddings, so this term can carry a name across.
             t = t.addcmul((gate - 2).sigmoid(), state.looked_at)
         return Prediction(t, form)
-
-    def form_logits(self, known: Tensor, pieces: Tensor, embedded: Tensor) -> Tensor:
-        hidden = (known + self.form_of_piece(embedded)).relu()
-        return self.form(hidden) + nn.functional.embedding(pieces, self.form_bias)

@@ -24,7 +24,8 @@ def pack(network: nn.Module) -> None:
         return
     for weight in network.parameters():
         if weight.dim() == 2 and weight.is_cpu:
-            vars(weight)["packed"] = torch.ops.mkldnn._reorder_linear_weight(weight, 8)
+            packed = torch.ops.mkldnn._reorder_linear_weight(weight, 8)
+            vars(weight)["packed"] = torch.ops.mkldnn._linear_pointwise.default, packed
 
 
 def tabulated(function: Product, every_piece: Tensor) -> Product:
@@ -35,9 +36,12 @@ def tabulated(function: Product, every_piece: Tensor) -> Product:
 
 
 def linear(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    if x.dtype != weight.dtype and not weight.requires_grad:  # a frozen network mixes precisions
+        x = x.to(weight.dtype)
     if (packed := vars(weight).get("packed")) is None:
         return nn.functional.linear(x, weight, bias)
-    return torch.ops.mkldnn._linear_pointwise.default(x, packed, bias, "none", [], "")
+    multiply, matrix = packed
+    return multiply(x, matrix, bias, "none", [], "")
 
 
 class Linear(nn.Linear):
@@ -55,12 +59,12 @@ def maximum(a: Tensor, b: Tensor) -> Tensor:
 
 def likeliest(log_p: Tensor, count: int) -> tuple[Tensor, Tensor]:
     """`topk`. The best pieces lie in the blocks with the best maxima, which are quick to find."""
-    size, block = log_p.shape[-1], 64
-    if size % block or size < 4 * block * count or log_p.numel() < 8 * size:
+    size, blocks = log_p.shape[-1], 128  # a block is every 128th piece
+    if size % blocks or 4 * count > blocks or log_p.numel() < 2**17:
         values, pieces = log_p.topk(min(count, size))
         return values, pieces
-    blocks = log_p.unflatten(-1, (-1, block)).amax(-1).topk(count, sorted=False).indices
-    among = (block * blocks[..., None] + torch.arange(block, device=log_p.device)).flatten(-2)
+    best = log_p.unflatten(-1, (-1, blocks)).amax(-2).topk(count, sorted=False).indices
+    among = (best[..., None] + torch.arange(0, size, blocks, device=log_p.device)).flatten(-2)
     values, places = log_p.gather(-1, among).topk(count)
     return values, among.gather(-1, places)
 
@@ -75,10 +79,18 @@ def times(matrix: Tensor) -> Product:
     if torch.is_autocast_enabled(device):
         matrix = matrix.to(torch.get_autocast_dtype(device))
     if not (matrix.requires_grad and torch.is_grad_enabled()):
-        return lambda x: x.to(matrix.dtype) @ matrix
+        return _without_gradient(matrix)
     tape: _Tape = []
     shared = _Shared.apply(matrix, tape)
     return lambda x: _Step.apply(x.to(matrix.dtype), shared, tape)
+
+
+def _without_gradient(matrix: Tensor) -> Product:
+    """oneDNN takes longer to set up a small bfloat16 product than float32 takes to finish it."""
+    few_rows, wide, dtype = 2**19 // matrix.numel(), cache(matrix.float), matrix.dtype
+    return lambda x: (
+        (x.float() @ wide()).to(dtype) if x.shape[-2] <= few_rows else x.to(dtype) @ matrix
+    )
 
 
 class _Shared(torch.autograd.Function):

@@ -1,8 +1,6 @@
-"""What surrounds a training run in its process: the lock on its file, signals and memory."""
+"""What surrounds a training run in its process: the lock on its file, and signals."""
 
-import ctypes
 import hashlib
-import platform
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -14,6 +12,7 @@ import torch
 from filelock import FileLock, Timeout
 
 from nmtviz.checkpoint import Checkpoint
+from nmtviz.devices import keep_freed_memory
 from nmtviz.errors import UserError
 from nmtviz.files import cache_folder
 from nmtviz.training import team
@@ -61,12 +60,3 @@ def _check_out(out: Path, resume: bool, overwrite: bool) -> None:
     elif out.exists() and not overwrite:
         hint = "Its run has finished: train it further with --from" if resume else "Add --overwrite"
         raise UserError(f"{out} exists. {hint}, or choose another --out.")
-
-
-def keep_freed_memory() -> None:
-    """Stops glibc from giving each batch's buffers back, only to fault them in again."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_max = -1, -4
-        libc = ctypes.CDLL(None)
-        libc.mallopt(trim_threshold, 2**31 - 1)
-        libc.mallopt(mmap_max, 0)

@@ -43,14 +43,13 @@ def _train(order: dict[str, Any], status: job.Status, app_alive: threading.Threa
 
     from nmtviz import devices, evaluation
     from nmtviz.training.mix import Mix
-    from nmtviz.training.session import keep_freed_memory
     from nmtviz.training.trainer import Trainer, resume_file
     from nmtviz.translator import Translator
 
     with suppress(AttributeError):  # typing comes first; Windows has no nice
         os.nice(5)
     torch.set_num_threads(max(1, torch.get_num_threads() - 1))
-    keep_freed_memory()
+    devices.keep_freed_memory()
     recipes = list(map(from_table, order["recipes"]))
     mix, device = Mix(recipes[0], Path()), devices.pick()
     status.measure = "exact" if recipes[0].data[0].task else "bleu"
