@@ -102,28 +102,29 @@ def _write(path: Path, tensors: dict[str, Tensor], header: dict[str, Any]) -> No
 
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[Any, dict[str, Any]]]:
-    def refuse(cause: str) -> UserError:
-        return UserError(f"Cannot load {path}: {cause}.")
-
     try:
         with path.open("rb") as raw:
             start = raw.read(9)
         if start[8:] != b"{":
-            raise refuse("it is not a safetensors file")
+            raise _Unusable("it is not a safetensors file")
         if int.from_bytes(start[:8], "little") > MAX_HEADER_BYTES:
-            raise refuse(f"its header is over the limit of {MAX_HEADER_BYTES >> 20} MiB")
+            raise _Unusable(f"its header is over the limit of {MAX_HEADER_BYTES >> 20} MiB")
         with safetensors.safe_open(path, "pt") as file:
             if _KEY not in (file.metadata() or {}):
-                raise refuse("it is not an nmtviz model")
+                raise _Unusable("it is not an nmtviz model")
             header = json.loads(file.metadata()[_KEY])
             if header["format"] > FORMAT:
-                raise refuse(f"its format {header['format']} needs a newer nmtviz")
+                raise _Unusable(f"its format {header['format']} needs a newer nmtviz")
             yield file, header
-    except OSError as error:
-        raise refuse(error.strerror or str(error)) from error
-    except safetensors.SafetensorError as error:
-        raise refuse("it is truncated or damaged") from error
+            return
+    except (_Unusable, OSError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+    except safetensors.SafetensorError:
+        cause = "it is truncated or damaged"
     except (KeyError, TypeError, ValueError, RuntimeError) as error:
-        if str(error).startswith("Cannot load"):
-            raise
-        raise refuse(f"it is damaged ({str(error).splitlines()[0].rstrip('.:')})") from error
+        cause = f"it is damaged ({str(error).splitlines()[0].rstrip('.:')})"
+    raise UserError(f"Cannot load {path}: {cause}.")
+
+
+class _Unusable(Exception):
+    """Its message is the cause."""

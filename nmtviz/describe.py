@@ -1,7 +1,7 @@
 """From a search's pieces to results in words."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -129,3 +129,25 @@ def tree(trace: Trace, ranks: dict[int, int], vocabulary: Vocabulary, by_piece: 
         if index not in has_children:
             close(index)
     return nodes
+
+
+def notes(
+    source: Encoded, cut: bool, vocabulary: Vocabulary, languages: list[str]
+) -> Iterator[str]:
+    """What a reader should know about the input."""
+    unseen = dict.fromkeys(
+        source.text[start:end]
+        for piece, (start, end) in zip(source.ids, source.piece_spans, strict=True)
+        if vocabulary.is_byte[piece]
+    )
+    if unseen:
+        yield f"The model has hardly ever seen these characters: {' '.join(list(unseen)[:12])}"
+    # Pieces that training saw far more often in the target language give that language away.
+    as_source, as_target = vocabulary.counts[:, source.ids[:-1]] + 1
+    evidence = np.log(as_target / as_source).clip(-3, 3)
+    if evidence.sum() > 4 and evidence.mean() > 0.9 and (evidence < -2.5).mean() < 0.15:
+        reads, writes = languages
+        named = f"This looks like {writes}, but the model reads {reads}."
+        yield named if reads.istitle() else "This looks like what the model writes, not reads."
+    if cut:
+        yield "The translation was cut at the length limit."

@@ -156,10 +156,8 @@ class Translator:
     def summary(self, text: str) -> list[float]:
         """All that a model without attention knows of `text`: C, and any shortcut's mean."""
         source = search.read(self.network, [self.encode(text)]).source
-        parts = [source.summary[0, 0], source.embedded[0].mean(0)][
-            : 1 + self.network.output.shortcut
-        ]
-        return torch.cat(parts).tolist()
+        mean = source.embedded[0].mean(0).tolist() if self.network.output.shortcut else []
+        return source.summary[0, 0].tolist() + mean
 
     def encode(self, text: str) -> Encoded:
         limits.check_text(text)
@@ -240,26 +238,9 @@ class Translator:
                 )
         if not typed:
             result.tree.extend(describe.tree(trace, ranks, self.vocabulary, pieces))
-        result.notes.extend(self._notes(source, result.hypotheses[0].cut))
+        cut = result.hypotheses[0].cut
+        result.notes.extend(describe.notes(source, cut, self.vocabulary, self.card.languages))
         return result
-
-    def _notes(self, source: Encoded, cut: bool) -> Iterator[str]:
-        unseen = dict.fromkeys(
-            source.text[start:end]
-            for piece, (start, end) in zip(source.ids, source.piece_spans, strict=True)
-            if self.vocabulary.is_byte[piece]
-        )
-        if unseen:
-            yield f"The model has hardly ever seen these characters: {' '.join(list(unseen)[:12])}"
-        # Pieces that training saw far more often in the target language give that language away.
-        as_source, as_target = self.vocabulary.counts[:, source.ids[:-1]] + 1
-        evidence = np.log(as_target / as_source).clip(-3, 3)
-        if evidence.sum() > 4 and evidence.mean() > 0.9 and (evidence < -2.5).mean() < 0.15:
-            reads, writes = self.card.languages
-            named = f"This looks like {writes}, but the model reads {reads}."
-            yield named if reads.istitle() else "This looks like what the model writes, not reads."
-        if cut:
-            yield "The translation was cut at the length limit."
 
 
 def _batches(lengths: dict[int, int], beam: int) -> Iterator[list[int]]:

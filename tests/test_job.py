@@ -21,6 +21,14 @@ def workers(parent):
     ]
 
 
+def test_a_relative_home_is_the_same_folder_for_the_worker(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NMTVIZ_HOME", "here")
+    job.start("dates", [small_recipe(tokens=300)])
+    wait_for(lambda: not job.status().running)
+    assert "dates-1-attention" in files.known_models()
+
+
 def test_two_starts_make_one_run_and_a_killed_one_blocks_nothing():
     with ThreadPoolExecutor() as pool:
         starts = [pool.submit(job.start, "dates", ENDLESS) for _ in range(2)]

@@ -1,4 +1,5 @@
 import itertools
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -54,6 +55,26 @@ def test_bfloat16_leaves_the_matrix_as_it_is(bundled, english):
         guess = english.translate(text).hypotheses[0]
         forced = exact.force(text, guess.pieces).hypotheses[0]
         np.testing.assert_allclose(guess.alignment, forced.alignment, atol=0.02)
+
+
+def test_batches_side_by_side_come_back_in_order(bundled, monkeypatch):
+    english, texts = bundled("en-fr-attention", exact=True), ["", *examples.MENU.values(), " "]
+    alone = [english.translate(text).text for text in texts]
+    assert english.texts(texts) == alone
+    monkeypatch.setattr("nmtviz.translator.BATCH_PIECES", 400)
+    with ThreadPoolExecutor(2) as pool:
+        monkeypatch.setattr(english, "map", pool.map)
+        assert english.texts(texts) == alone
+
+
+def test_a_narrow_beam_keeps_the_likeliest_offers():
+    for seed in range(200):
+        random, beam = np.random.default_rng(seed), search.Beam(4, limit=9)
+        for _ in range(3):
+            log_p = -np.sort(random.exponential(size=(len(beam.live), 5)))
+            totals = np.array([[last.total] for _, last in beam.live]) + log_p
+            beam.grow([list(range(10, 15))] * len(log_p), log_p.tolist(), 0)
+            assert [last.total for _, last in beam.live] == sorted(totals.flat, reverse=True)[:4]
 
 
 def test_a_beam_of_one_is_greedy(bundled):

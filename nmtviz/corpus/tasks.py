@@ -1,5 +1,6 @@
 """Small tasks made in code, which a model learns in a minute or two."""
 
+import calendar
 from collections.abc import Callable
 from datetime import date, timedelta
 from random import Random
@@ -10,11 +11,7 @@ from nmtviz.corpus.reading import Pair
 from nmtviz.errors import UserError
 
 PAIRS = 40_000
-MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July"),
-    *("August", "September", "October", "November", "December"),
-)
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS, WEEKDAYS = calendar.month_name[1:], calendar.day_name[:]
 PEOPLE = ("Ana", "Ben", "Chloe", "Dev", "Emma", "Farid", "Grace", "Hugo", "Ines", "Jack", "Kim")
 PLACES = ("garden", "kitchen", "office", "park", "library", "market", "station", "school", "museum")
 THINGS = ("book", "lamp", "bicycle", "ticket", "camera", "piano", "kite", "clock", "boat", "map")

@@ -7,6 +7,7 @@ import numpy as np
 from nmtviz.figures import findings, links, plots
 from nmtviz.figures.markup import Html, el, flowing, picture
 from nmtviz.results import Hypothesis, Translation
+from nmtviz.words import Span
 
 SHORT = 19  # up to this many words, two pictures fit side by side
 
@@ -52,21 +53,17 @@ def matrix(
 
 def passage(translation: Translation, guess: Hypothesis) -> Html:
     """Both texts as wrapping paragraphs, where a long sentence can be seen whole."""
-    sides = (
-        (
-            "source",
-            "data_s",
-            translation.source,
-            translation.source_spans,
-            translation.source_words,
-        ),
-        ("target", "data_t", guess.text, guess.spans, guess.words),
+
+    def paragraph(side: str, text: str, spans: list[Span], words: list[str]) -> Html:
+        marked = [el("span", "word", w, **{f"data_{side[0]}": i}) for i, w in enumerate(words)]
+        return el("p", side, flowing(text, spans, marked))
+
+    given = paragraph(
+        "source", translation.source, translation.source_spans, translation.source_words
     )
-    paragraphs = []
-    for side, attribute, text, spans, words in sides:
-        marked = [el("span", "word", word, **{attribute: i}) for i, word in enumerate(words)]
-        paragraphs.append(el("p", side, flowing(text, spans, marked)))
-    return el("div", "passage twin", paragraphs)
+    return el(
+        "div", "passage twin", given, paragraph("target", guess.text, guess.spans, guess.words)
+    )
 
 
 def view(translation: Translation, guess: Hypothesis) -> Html:

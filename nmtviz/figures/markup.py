@@ -14,6 +14,11 @@ from nmtviz.words import Span
 ATTENTION, RIVAL, NEUTRAL = "#2f80e4", "#d9731a", "#8a8f98"
 FONT = "'Source Sans', 'Source Sans Pro', Arial, 'Liberation Sans', sans-serif"
 EM = 20  # SVG units in one em
+_WIDTHS = {
+    letter: ems
+    for letters, ems in (("mwMW@%", 0.92), ("ftr-", 0.37), ("ijlI.,:;'!|[]() ", 0.3))
+    for letter in letters
+}
 
 
 class Html(str):
@@ -77,29 +82,17 @@ def flowing(text: str, spans: Sequence[Span], marked: Sequence[Any]) -> Html:
 def text_width(text: str) -> float:
     """In ems, a little more than `text` takes in any font of FONT."""
 
-    def width(character: str) -> float:
-        letter = unicodedata.normalize("NFD", character)[0]
-        if unicodedata.combining(letter):
-            return 0
-        if not letter.isascii():
-            return (
-                1.3
-                if unicodedata.east_asian_width(character) in "WF" or not letter.isalpha()
-                else 0.8
-            )
-        if letter in "mwMW@%":
-            return 0.92
-        return (
-            0.3
-            if letter in "ijlI.,:;'!|[]() "
-            else 0.37
-            if letter in "ftr-"
-            else 0.7
-            if letter.isupper()
-            else 0.56
-        )
+    return sum(map(_character_width, text.replace("’", "'")))
 
-    return sum(map(width, text.replace("’", "'")))
+
+def _character_width(character: str) -> float:
+    letter = unicodedata.normalize("NFD", character)[0]
+    if unicodedata.combining(letter):
+        return 0
+    if not letter.isascii():
+        wide = unicodedata.east_asian_width(character) in "WF" or not letter.isalpha()
+        return 1.3 if wide else 0.8
+    return _WIDTHS.get(letter, 0.7 if letter.isupper() else 0.56)
 
 
 def svg(classes: str, width: float, height: float, *children: Any) -> Html:

@@ -6,7 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from nmtviz.figures.markup import ATTENTION, FONT, RIVAL, Html, el, picture, table, text_width
+from nmtviz.figures.markup import (
+    ATTENTION,
+    FONT,
+    NEUTRAL,
+    RIVAL,
+    Html,
+    el,
+    picture,
+    table,
+    text_width,
+)
 from nmtviz.results import Matrix
 
 MEASURES = {
@@ -132,7 +142,7 @@ def lines(
     }
     if marker:
         place, text, side = marker
-        line = {"color": "#8a8f98", "width": 2, "dash": "dot"}
+        line = {"color": NEUTRAL, "width": 2, "dash": "dot"}
         upright = {"x0": place, "x1": place, "y0": 0, "y1": 0.92, "yref": "paper"}
         layout["shapes"] = [{"type": "line", "line": line, **upright}]
         note = {"x": place, "y": 1, "yref": "paper", "text": text, "showarrow": False}

@@ -35,6 +35,7 @@ class Additive(nn.Module):
 
 @fusable
 def _additive(queries: Tensor, keys: Tensor, v: Tensor) -> Tensor:
+    """Training sums in a form that fuses, and that autocast leaves in float32."""
     units = keys.add(queries.unsqueeze(2), alpha=2).sigmoid_()  # (batch, n, source, size)
     return (units * v).sum(-1, dtype=torch.float32) if units.requires_grad else units @ v
 

@@ -89,10 +89,10 @@ class Steps:
     def inherit(self, state: State, parents: Tensor) -> State:
         """What the next step needs of each hypothesis's parent, a row of (batch × n)."""
 
-        def pick(part: Tensor) -> Tensor:
+        def of_parent(part: Tensor) -> Tensor:
             return torch.embedding(part.flatten(0, 1), parents)
 
-        return State(tuple(map(pick, state.memory)), pick(state.context), *self.first[2:])
+        return State(tuple(map(of_parent, state.memory)), of_parent(state.context), *self.first[2:])
 
     def only(self, rows: list[int]) -> "Steps":
         return Steps(self.decoder, Source(*(part[rows] for part in self.source)))

@@ -3,10 +3,8 @@
 from torch import Tensor, nn
 
 
-class Dropout(nn.Dropout):
+class Dropout(nn.Dropout1d):
     """Switches off the same features all along a sentence of (batch, pieces, features)."""
 
     def forward(self, input: Tensor) -> Tensor:
-        if not self.training:
-            return input
-        return input * super().forward(input.new_ones(input.shape[0], 1, input.shape[2]))
+        return super().forward(input.mT).mT

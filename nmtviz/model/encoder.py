@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from nmtviz.model.cells import CELLS
 from nmtviz.model.config import ModelConfig
-from nmtviz.model.speed import Linear, times
+from nmtviz.model.speed import Linear, pick, times
 
 
 class Source(NamedTuple):
@@ -44,11 +44,11 @@ class Encoder(nn.Module):
         if self.config.directions == 2:
             # Each sentence is mirrored within its own length, so padding is still read last.
             mirror = (lengths - 1 - torch.arange(real.shape[1], device=real.device)) % real.shape[1]
-            inputs.append(_pick(embedded, mirror))
+            inputs.append(pick(embedded, mirror))
         states = self._read(inputs)
-        last = torch.cat([_pick(state, lengths - 1) for state in states], -1)
+        last = torch.cat([pick(state, lengths - 1) for state in states], -1)
         if self.config.directions == 2:
-            states[1] = _pick(states[1], mirror)
+            states[1] = pick(states[1], mirror)
         annotations = torch.cat(states, -1)  # h_j = [forward_j ; backward_j]
 
         # C = last,   C = tanh(V last)   or   C = tanh(V mean_j h_j)
@@ -70,10 +70,3 @@ class Encoder(nn.Module):
             memory = cell.step(x, U(memory[0]), memory)
             states.append(memory[0])
         return list(torch.stack(states, 2))
-
-
-def _pick(sequences: Tensor, positions: Tensor) -> Tensor:
-    """`sequences[b, positions[b, k]]`, shaped (batch, k, features)."""
-    batch, length, _ = sequences.shape
-    rows = positions + length * torch.arange(batch, device=positions.device)[:, None]
-    return sequences.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, positions.shape)

@@ -123,6 +123,13 @@ class _Step(torch.autograd.Function):
         return gradients[0] @ matrix.mT, None, None
 
 
+def pick(sequences: Tensor, positions: Tensor) -> Tensor:
+    """`sequences[b, positions[b, k]]`, shaped (batch, k, features), with a cheaper gradient."""
+    batch, length, _ = sequences.shape
+    rows = positions + length * torch.arange(batch, device=positions.device)[:, None]
+    return sequences.flatten(0, 1).index_select(0, rows.flatten()).unflatten(0, positions.shape)
+
+
 def rows(table: Tensor, indices: Tensor) -> Tensor:
     """`table[indices]`. On the CPU, its gradient leaves out the rows that were not used."""
     return torch.nn.functional.embedding(indices, table, sparse=table.is_cpu)

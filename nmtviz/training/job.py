@@ -5,6 +5,7 @@ also stops when its standard input closes, which happens however the app dies.
 """
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -90,6 +91,7 @@ def start(name: str, recipes: list[Recipe], length: float = 1.0) -> None:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=Path(files.__file__).parent.parent,
+            env=os.environ | {"NMTVIZ_HOME": str(files.data_folder().resolve())},
             start_new_session=True,  # Ctrl-C ends the app, and the worker then saves and follows
         )
         assert worker.stdin and worker.stdout

@@ -72,7 +72,7 @@ def _search(scene: Scene) -> None:
         scene.model, [guess.text for guess in translation.hypotheses]
     )
     guess, rank = scene.guess, scene.choices.rank
-    wide = len(translation.source_words) > alignment.SHORT
+    wide = alignment.is_long(translation, translation.hypotheses[0])
     main, side = (st.container(), st.container()) if wide else st.columns([5, 3], gap="medium")
     with main:
         components.show(
