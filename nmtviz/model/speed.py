@@ -50,7 +50,9 @@ class Linear(nn.Linear):
 
     def in_loop(self) -> Product:
         """This layer, which has no bias, ready to be used at every step."""
-        return times(self.weight.T) if torch.is_grad_enabled() else self.forward
+        if torch.is_grad_enabled():
+            return times(self.weight.T)
+        return self.forward if self.weight.numel() > 2**16 else times(self.weight.T.contiguous())
 
 
 def maximum(a: Tensor, b: Tensor) -> Tensor:
