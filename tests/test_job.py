@@ -25,7 +25,7 @@ def test_a_relative_home_is_the_same_folder_for_the_worker(tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("NMTVIZ_HOME", "here")
     job.start("dates", [small_recipe(tokens=300)])
-    wait_for(lambda: not job.status().running)
+    wait_for(lambda: not workers(None))
     assert "dates-1-attention" in files.known_models()
 
 
