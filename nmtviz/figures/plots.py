@@ -164,6 +164,7 @@ def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], key: str, words:
         "range": [0, end := max(first[-1]["to"], words) + 1],
         "tickangle": 0,
     }
+    highest = max(band[key] for own in bands.values() for band in own)
     label = f"Your sentence: {words} word{'s' * (words != 1)}"
     return lines(
         "by-length",
@@ -171,6 +172,7 @@ def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], key: str, words:
         ("Words in the sentence (number tested)", MEASURES[key][0]),
         {name: [(middle(band), band[key]) for band in own] for name, own in bands.items()},
         x=ticks,
+        y={"range": [0, 1.2 * highest + 1]},  # room for the label above the curves
         marker=(words, label, "left" if words < end / 2 else "right") if words else None,
         height=350,
     )
