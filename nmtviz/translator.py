@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -89,11 +90,16 @@ class Translator:
             raise UserError("This model has no attention, so it has no alignment.")
         encoded = [[_by_spaces(self.encode(text)) for text in pair] for pair in pairs]
         lengths = {i: max(len(s.ids), len(t.ids)) for i, (s, t) in enumerate(encoded)}
-        results = {}
-        for batch in _batches(lengths, DEFAULT_BEAM):
-            sources, targets = zip(*(encoded[i] for i in batch), strict=True)
-            for i, trace in zip(batch, search.force(self.network, sources, targets), strict=True):
-                results[i] = self._translation(encoded[i][0], trace, False, encoded[i][1])
+
+        def run(places: list[int]) -> list[Translation]:
+            sources, targets = zip(*(encoded[i] for i in places), strict=True)
+            traces = search.force(self.network, sources, targets)
+            return [
+                self._translation(source, trace, False, target)
+                for source, trace, target in zip(sources, traces, targets, strict=True)
+            ]
+
+        results = self._in_batches(run, lengths, DEFAULT_BEAM)
         return [results[i] for i in range(len(pairs))]
 
     def alternatives(
@@ -155,9 +161,9 @@ class Translator:
     @torch.inference_mode()
     def summary(self, text: str) -> list[float]:
         """All that a model without attention knows of `text`: C, and any shortcut's mean."""
-        source = search.read(self.network, [self.encode(text)]).source
-        mean = source.embedded[0].mean(0).tolist() if self.network.output.shortcut else []
-        return source.summary[0, 0].tolist() + mean
+        first = search.read(self.network, [self.encode(text)]).first
+        mean = first.looked_at[0, 0].tolist() if self.network.output.shortcut else []
+        return first.context[0, 0].tolist() + mean
 
     def encode(self, text: str) -> Encoded:
         limits.check_text(text)
@@ -186,20 +192,26 @@ class Translator:
         if isinstance(texts, str) or (edits != Edits() and len(texts) > 1):
             raise UserError("Give a list of texts, and edits for one text only.")
         sources = [self.encode(text) for text in texts]
-        waiting = [i for i, source in enumerate(sources) if source.ids[1:]]
+        lengths = {i: len(source.ids) for i, source in enumerate(sources) if source.ids[1:]}
         prefix = self._checked(edits.prefix)
         if prefix[:1] == [END]:
             raise UserError("A translation cannot start with its end.")
 
-        def run(places: list[int]) -> dict[int, T]:
+        def run(places: list[int]) -> list[T]:
             batch = [sources[i] for i in places]
             allowed = self._allowed(batch[0], edits, pieces)
             traces = search.beam_search(self.network, batch, beam, length_penalty, prefix, allowed)
-            return dict(zip(places, map(result, batch, traces), strict=True))
+            return list(map(result, batch, traces))
 
-        batches = _batches({i: len(sources[i].ids) for i in waiting}, beam)
-        results = {i: found for part in self.map(run, batches) for i, found in part.items()}
+        results = self._in_batches(run, lengths, beam)
         return [results[i] if i in results else result(s, None) for i, s in enumerate(sources)]
+
+    def _in_batches(
+        self, run: Callable[[list[int]], list[T]], lengths: dict[int, int], beam: int
+    ) -> dict[int, T]:
+        """A result for each key of `lengths`, from `run` on each batch of keys."""
+        batches = list(_batches(lengths, beam))
+        return dict(zip(chain(*batches), chain(*self.map(run, batches)), strict=True))
 
     def _allowed(
         self, source: Encoded, edits: Edits, pieces: bool
