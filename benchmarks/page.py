@@ -8,7 +8,7 @@ from statistics import median
 from playwright.sync_api import Browser
 
 from benchmarks.serving import chromium, sentences, served
-from nmtviz.files import BUNDLE
+from nmtviz.store.files import BUNDLE
 from nmtviz.ui.components import TYPING_DELAY_MS
 
 STARTS, KEYSTROKES = 3, 8

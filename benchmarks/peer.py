@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from nmtviz.corpus.reading import Pair
-from nmtviz.vocabulary import Vocabulary
+from nmtviz.text.vocabulary import Vocabulary
 
 PRECISIONS = ("bf16", "fp32")
 SIZE = 320  # of embeddings and states: with our vocabulary, this matches our parameter count

@@ -10,7 +10,9 @@ import nmtviz
 from benchmarks.serving import sentences
 from nmtviz import Edits
 from nmtviz.corpus.reading import read_corpus
-from nmtviz.figures import alignment, compare, export, guesses, network, slides, whatif
+from nmtviz.figures import alignment, compare, export, guesses, network, whatif
+from nmtviz.lesson import tour
+from nmtviz.lesson.contestant import Contestant
 
 
 def milliseconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -31,28 +33,20 @@ def features(text: str) -> dict[str, float]:
     middle = best.starts[len(best.starts) // 2]
     prefix = tuple(best.pieces[:middle])
 
-    def attempt(which: nmtviz.translator.Translator, beam: int = 5) -> compare.Attempt:
-        own = which.translate(text, beam)
-        return compare.Attempt(
-            own, own.hypotheses[0], reader.texts([own.text])[0], which.summary(text)
-        )
-
     def search() -> str:
         greedy = model.translate(text, 1).hypotheses[0]
         return guesses.view(
             result, 0, greedy, reader.texts([each.text for each in result.hypotheses])
         )
 
-    stage = slides.Stage(
-        lambda _, *beam: attempt(model, *beam), lambda _: attempt(baseline), [], False
-    )
+    stage = tour.Stage(Contestant(model, reader), Contestant(baseline, reader))
     work = {
         "Translate": lambda: model.translate(text),
         "Alignment tab": lambda: alignment.view(result, best),
         "Search tab": search,
-        "Compare tab": lambda: compare.view(attempt(model), attempt(baseline)),
+        "Compare tab": lambda: compare.view(stage.attention(text), stage.fixed(text)),
         "How it works": lambda: network.view(model.internals(text), model.config, True),
-        "Slowest tour step": lambda: slides.the_rescue(stage, text),
+        "Slowest tour step": lambda: tour.the_rescue(stage, text),
         "A word's alternatives": lambda: model.alternatives(
             text, best.pieces, middle, False, Edits()
         ),

@@ -13,7 +13,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 from nmtviz.corpus.reading import read_corpus
-from nmtviz.files import BUNDLE
+from nmtviz.store.files import BUNDLE
 
 
 @contextmanager

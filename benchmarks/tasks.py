@@ -12,13 +12,13 @@ import torch
 import nmtviz
 from nmtviz.corpus import tasks
 from nmtviz.corpus.reading import Pair
-from nmtviz.evaluation import translation_quality
+from nmtviz.evaluation.translation import translation_quality
 from nmtviz.model.config import PRESETS, ModelConfig
+from nmtviz.text.words import bare
 from nmtviz.training import history
 from nmtviz.training.mix import Mix
 from nmtviz.training.recipe import for_task
 from nmtviz.training.trainer import Trainer
-from nmtviz.words import bare
 
 
 def unseen(task: str) -> list[Pair]:
@@ -40,7 +40,7 @@ def architectures(out: Path) -> None:
     recipe, test = for_task("reverse"), unseen("reverse")
     configs = {"The default": recipe.model}
     for spec in fields(ModelConfig):
-        for option in list(spec.metadata.get("options", []))[1:]:
+        for option in list(spec.metadata["options"])[1:]:
             # The ways to make the fixed vector only matter where nothing else reaches the decoder.
             changes = {"context": "fixed"} if spec.name == "summary" else {}
             changes[spec.name] = option

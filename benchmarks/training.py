@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 import torch
 
 from benchmarks import peer
-from nmtviz import checkpoint, devices, files
+from nmtviz.runtime.memory import keep_freed_memory
+from nmtviz.store import checkpoint, files
 from nmtviz.training import batches
 from nmtviz.training.mix import Mix
 from nmtviz.training.recipe import read_recipe
@@ -26,7 +27,9 @@ def ours(mix: Mix, folder: Path) -> tuple[int, float]:
     for update in range(WARM_UP + TIMED):
         if update == WARM_UP:
             tokens, began = 0, time.perf_counter()
-        tokens += trainer.update([next(stream)[0] for _ in range(mix.recipe.batches_per_update)])[1]
+        tokens += trainer.update(
+            [next(stream).batch for _ in range(mix.recipe.batches_per_update)]
+        )[1]
     return sum(p.numel() for p in trainer.network.parameters()), tokens / (
         time.perf_counter() - began
     )
@@ -34,7 +37,7 @@ def ours(mix: Mix, folder: Path) -> tuple[int, float]:
 
 def main() -> None:
     given = peer.arguments()
-    devices.keep_freed_memory()
+    keep_freed_memory()
     recipe = read_recipe(files.BUNDLE / "checkpoints" / "en-fr-attention.toml")
     data = [replace(d, files=[d.files[0].replace("europarl*", "europarl-1*")]) for d in recipe.data]
     mix = Mix(replace(recipe, data=data), given.corpora)

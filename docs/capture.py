@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks.serving import chromium, served
-from nmtviz import examples
+from nmtviz.lesson import examples
 
 frames: list[Image.Image] = []
 durations: list[int] = []

@@ -1,16 +1,20 @@
 """See how attention works in a real translation model."""
 
+from functools import partial
+from importlib import import_module
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from nmtviz.errors import UserError
-from nmtviz.files import DEFAULT_MODEL, model_file
 from nmtviz.results import Edits, Hypothesis, Translation
+from nmtviz.store.files import DEFAULT_MODEL, model_file
 
 if TYPE_CHECKING:
-    from nmtviz.translator import Translator
+    from nmtviz.decoding.translator import Translator
 
 __all__ = ["Edits", "Hypothesis", "Translation", "UserError", "load"]
+
+Translation.renderer = partial(import_module, "nmtviz.figures.export")
 
 
 def load(
@@ -18,15 +22,9 @@ def load(
 ) -> "Translator":
     """Loads a model by name or path, on `device` or else the best one there is.
 
-    A CPU that multiplies bfloat16 itself runs in that precision, unless `exact` asks for float32.
+    In large batches, a CPU that multiplies bfloat16 itself uses it for the output layers, unless
+    `exact` is set. All else is float32.
     """
-    from nmtviz import checkpoint, devices  # torch takes a second to import
-    from nmtviz.translator import Translator
+    from nmtviz.decoding.translator import Translator  # torch takes a second to import
 
-    loaded, chosen = checkpoint.load(model_file(model)), devices.pick(device)
-    with devices.enough_memory("Use the CPU."):
-        loaded.network.to(chosen)
-    loaded.network.freeze(
-        not exact and chosen.type == "cpu" and devices.gains_from_bfloat16(chosen)
-    )
-    return Translator(loaded)
+    return Translator.load(model_file(model), device, exact)

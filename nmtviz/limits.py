@@ -1,6 +1,11 @@
 """The stated limits on what a model is asked to do. No torch here."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
 from nmtviz.errors import UserError
+from nmtviz.validation import checked
 
 MAX_WORDS = 150
 MAX_CHARACTERS = 2000
@@ -8,6 +13,9 @@ MAX_PIECES = 600
 MAX_BEAM = 12
 DEFAULT_BEAM = 5
 MAX_LENGTH_PENALTY = 2.0
+
+Beam = Annotated[int, Meta(ge=1, le=MAX_BEAM)]
+LengthPenalty = Annotated[float, Meta(ge=0, le=MAX_LENGTH_PENALTY)]
 
 
 def check_text(text: str) -> None:
@@ -19,8 +27,8 @@ def check_text(text: str) -> None:
         )
 
 
-def check_search(beam: int, length_penalty: float) -> None:
-    if not isinstance(beam, int) or not 1 <= beam <= MAX_BEAM:
-        raise UserError(f"The beam width is a whole number from 1 to {MAX_BEAM}, not {beam}.")
-    if not 0 <= length_penalty <= MAX_LENGTH_PENALTY:
-        raise UserError(f"The length penalty is from 0 to {MAX_LENGTH_PENALTY:g}.")
+def checked_search(beam: int, length_penalty: float) -> tuple[int, float]:
+    return (
+        checked("The beam width", beam, Beam),
+        checked("The length penalty", length_penalty, LengthPenalty),
+    )

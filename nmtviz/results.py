@@ -1,11 +1,13 @@
 """What a model did with a sentence, as plain data. No torch here."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import ClassVar, Literal, Protocol
 
-from nmtviz.words import Span
+from nmtviz.text.words import Span
+from nmtviz.validation import check_fields
 
-END_MARK = "[end]"  # never a word of a text, since brackets are words of their own
 Matrix = list[list[float]]
 
 
@@ -16,6 +18,20 @@ class Edits:
     prefix: tuple[int, ...] = ()  # pieces that the translation must start with
     hide: tuple[int, ...] = ()  # source words that attention cannot look at
     look: tuple[tuple[int, int], ...] = ()  # (step, the only source word it may look at)
+    whole_word: bool = False  # the prefix ends a word, which the model may not make longer
+
+    def __post_init__(self) -> None:
+        check_fields(self)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A word that the model knows badly or not at all."""
+
+    word: str
+    span: Span
+    kind: Literal["rare", "made up", "copied"]  # "rare" is in the source; the others were written
+    seen: int | None  # times in training, on that side; None where the model file does not say
 
 
 @dataclass
@@ -42,6 +58,7 @@ class Hypothesis:
     starts: list[int]  # into `pieces`
     pieces: list[int]
     cut: bool  # stopped by the length limit, not by the model
+    marks: list[Mark] = field(default_factory=list)
 
 
 @dataclass
@@ -57,6 +74,12 @@ class Node:
     hypothesis: int | None  # for an end mark, the rank of the translation that it ends
 
 
+class Renderer(Protocol):
+    def page(self, translation: "Translation") -> str: ...
+
+    def frame(self, translation: "Translation") -> str: ...
+
+
 @dataclass(frozen=True)
 class Translation:
     source: str
@@ -66,6 +89,10 @@ class Translation:
     tree: list[Node] = field(default_factory=list)  # parents come before their children
     notes: list[str] = field(default_factory=list)  # what a reader should know about the input
     languages: list[str] = field(default_factory=lambda: ["source", "target"])
+    source_marks: list[Mark] = field(default_factory=list)
+
+    # Results know nothing of pictures. `nmtviz/__init__.py` says what draws them.
+    renderer: ClassVar[Callable[[], Renderer]]
 
     @property
     def text(self) -> str:
@@ -79,14 +106,10 @@ class Translation:
 
     def to_html(self) -> str:
         """One page with the pictures, which works offline."""
-        from nmtviz.figures.export import page
-
-        return page(self)
+        return Translation.renderer().page(self)
 
     def _repr_html_(self) -> str:
-        from nmtviz.figures.export import frame
-
-        return frame(self)
+        return Translation.renderer().frame(self)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from hypothesis import settings
 
 import nmtviz
 from nmtviz.cli import main
+from nmtviz.decoding.translator import Translator
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -28,6 +29,19 @@ def bundled():
 @pytest.fixture(scope="session")
 def english(bundled):
     return bundled("en-fr-attention")
+
+
+@pytest.fixture(scope="session", params=["float32", "bfloat16"])
+def in_each_precision(request, bundled):
+    """Loads models that use one precision for everything, even for a lone sentence."""
+
+    @cache
+    def load(name):
+        translator = Translator(bundled(name).stored, bfloat16=request.param == "bfloat16")
+        translator.fast = translator.rounded
+        return translator
+
+    return load
 
 
 @pytest.fixture

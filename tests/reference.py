@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from nmtviz.vocabulary import START
+from nmtviz.text.pieces import START
 
 
 def sigmoid(x):
@@ -28,7 +28,9 @@ def run(network, source, forms, target):
         return (x - x.mean()) / np.sqrt(x.var() + 1e-5) * w[f"{name}.weight"] + w[f"{name}.bias"]
 
     def embed(piece):
-        return w["embeddings"][piece] / np.sqrt(np.mean(w["embeddings"][piece] ** 2))
+        return w["embedding.E.weight"][piece] / np.sqrt(
+            np.mean(w["embedding.E.weight"][piece] ** 2)
+        )
 
     def cell(x, u, s, m):
         if config.cell == "rnn":
@@ -47,11 +49,13 @@ def run(network, source, forms, target):
             s, m = cell(layer(f"{name}.W", x), layer(f"{name}.U", s), s, m)
             yield s
 
-    xs = [embed(p) + w["form_embeddings"][form] for p, form in zip(source, forms, strict=True)]
-    h = list(read("encoder.readers.0", xs))
+    xs = [
+        embed(p) + w["embedding.forms.weight"][form] for p, form in zip(source, forms, strict=True)
+    ]
+    h = list(read("encoder.forward_rnn", xs))
     last = h[-1]
     if config.encoder == "bidirectional":
-        backward = list(read("encoder.readers.1", xs[::-1]))[::-1]
+        backward = list(read("encoder.backward_rnn", xs[::-1]))[::-1]
         last = np.concatenate([h[-1], backward[0]])
         h = [np.concatenate(pair) for pair in zip(h, backward, strict=True)]
     C = last
@@ -59,13 +63,13 @@ def run(network, source, forms, target):
         C = np.tanh(layer("encoder.V", sum(h) / len(h) if config.summary == "all" else last))
 
     def score(q, h_j):
-        a = "decoder.attention"
+        a = "decoder.attention.score"
         if config.score == "bilinear":
             e = norm(f"{a}.query_norm", q) @ norm(f"{a}.key_norm", layer(f"{a}.W", h_j))
             return e / np.sqrt(len(q)) if config.norm else e
         inner = norm(f"{a}.query_norm", layer(f"{a}.W", q))
         inner = inner + norm(f"{a}.key_norm", layer(f"{a}.U", h_j))
-        return (4 if config.norm else 1) * w[f"{a}.v"] @ np.tanh(inner)
+        return (4 if config.norm else 1) * w[f"{a}.v.weight"][0] @ np.tanh(inner)
 
     def attend(q):
         alpha = softmax([score(q, h_j) for h_j in h])
@@ -89,4 +93,4 @@ def run(network, source, forms, target):
         )
         t = np.maximum(out[: len(y)], out[len(y) : 2 * len(y)]) if deep else out[: len(y)]
         t = t + sigmoid(out[-1] - 2) * seen * shortcut
-        yield alpha, softmax(w["embeddings"] @ t + w["output.bias"])
+        yield alpha, softmax(w["embedding.E.weight"] @ t + w["readout.E.bias"])

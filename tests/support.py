@@ -7,19 +7,20 @@ from pathlib import Path
 
 import torch
 
-from nmtviz.card import Card
-from nmtviz.checkpoint import Checkpoint
 from nmtviz.model.config import PRESETS, ModelConfig
 from nmtviz.model.network import Network
+from nmtviz.store.card import Card
+from nmtviz.store.checkpoint import Checkpoint
+from nmtviz.text.vocabulary import Vocabulary
+from nmtviz.training.batches import Example
 from nmtviz.training.recipe import Data, Recipe
-from nmtviz.vocabulary import Vocabulary
 
 TOP = Path(__file__).parent.parent
 TINY = {"embedding_size": 6, "encoder_size": 5, "decoder_size": 7, "attention_size": 4}
 CHOICES = {
     f"{spec.name}={option}": ModelConfig().changed(**{spec.name: option})
     for spec in fields(ModelConfig)
-    for option in list(spec.metadata.get("options", []))[1:]
+    for option in list(spec.metadata["options"])[1:]
 } | {name: PRESETS[name] for name in ("attention", "paper", "tutorial")}
 AWKWARD = [
     "the cat saw the dog and the bird",
@@ -37,12 +38,16 @@ def vocabulary():
     return Vocabulary.learn([("The black cat sleeps.", "Le chat noir dort.")] * 9, 400)
 
 
-def untrained(config=PRESETS["attention"], seed=0):
+def untrained(config=PRESETS["attention"], seed=0, sizes=TINY):
     torch.manual_seed(seed)
-    network = Network(config.changed(**TINY), len(vocabulary())).eval()
+    network = Network(config.changed(**sizes), len(vocabulary())).eval()
     for parameter in network.parameters():  # so that no bias or gain hides behind 0 or 1
         parameter.data += 0.3 * torch.randn_like(parameter)
     return Checkpoint(network, vocabulary(), Card())
+
+
+def examples_of(pairs):
+    return [Example.of(pair, vocabulary()) for pair in pairs]
 
 
 def small_recipe(**changes):

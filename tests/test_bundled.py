@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from support import TOP
 
-from nmtviz import examples, files
 from nmtviz.corpus import tasks
-from nmtviz.figures import findings
+from nmtviz.lesson import examples, findings
+from nmtviz.store import files
+from nmtviz.text.words import bare
 from nmtviz.training.recipe import read_recipe
-from nmtviz.words import bare
 
 NAMES = ["en-fr-attention", "en-fr-baseline", "fr-en-attention", "dates"]
 
@@ -18,7 +18,7 @@ NAMES = ["en-fr-attention", "en-fr-baseline", "fr-en-attention", "dates"]
 @pytest.mark.parametrize("name", NAMES)
 def test_each_model_is_small_credited_scored_and_made_by_its_recipe(bundled, name):
     model, recipe = bundled(name), read_recipe(TOP / "checkpoints" / f"{name}.toml")
-    assert files.model_file(name).stat().st_size <= 15 * 2**20
+    assert files.model_file(name).stat().st_size <= 13 * 2**20
     assert (model.config, model.card.languages) == (recipe.model, recipe.languages)
     assert model.card.tokens >= recipe.tokens
     assert model.card.departures
@@ -34,7 +34,8 @@ def test_the_comparison_is_fair(bundled, english):
     assert (baseline.card.tokens, baseline.card.data) == (english.card.tokens, english.card.data)
 
 
-def test_the_papers_sentence_and_its_crossing(english):
+def test_the_papers_sentence_and_its_crossing(in_each_precision):
+    english = in_each_precision("en-fr-attention")
     result = english.translate(examples.MENU["The paper's sentence"])
     guess = result.hypotheses[0]
     assert bare(guess.text) in {
@@ -48,7 +49,9 @@ def test_the_papers_sentence_and_its_crossing(english):
     assert looks == ["Area", "Economic", "European"]
 
 
-def test_the_menus_labels_are_true(english):
+def test_the_menus_labels_are_true(in_each_precision):
+    english = in_each_precision("en-fr-attention")
+
     def result(label):
         return english.translate(examples.MENU[label])
 

@@ -1,6 +1,9 @@
 import errno
 import json
 import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import safetensors.torch
@@ -8,8 +11,9 @@ import torch
 from support import TOP, untrained
 
 import nmtviz
-from nmtviz import checkpoint, devices
 from nmtviz.errors import UserError
+from nmtviz.runtime import devices
+from nmtviz.store import checkpoint
 
 
 @pytest.fixture
@@ -42,6 +46,28 @@ def test_format_1_still_loads_and_computes_the_same():
     )
 
 
+def test_format_1_keeps_its_spelling_rules_even_when_saved_again(tmp_path):
+    """The fixture is an untrained model, and what commit f8ba3e2 computed with it."""
+    path = TOP / "tests/fixtures/format-1-text.safetensors"
+    checkpoint.save(checkpoint.load(path), tmp_path / "again")
+    for model in (nmtviz.load(path, "cpu"), nmtviz.load(tmp_path / "again", "cpu")):
+        for case in json.loads(path.with_suffix(".json").read_text(encoding="utf-8")):
+            assert model.encode(case["text"]).ids == case["ids"]
+            forced = model.force(case["text"], case["text"])
+            assert forced.source_words == case["words"]
+            assert forced.hypotheses[0].score == pytest.approx(case["score"], abs=1e-4)
+            assert forced.hypotheses[0].alignment[0] == pytest.approx(case["looks"], abs=1e-4)
+
+
+def test_a_format_1_file_stays_one_when_its_card_is_written(tmp_path):
+    path = Path(shutil.copy(TOP / "tests/fixtures/format-1.safetensors", tmp_path))
+    before = checkpoint.load(path)
+    checkpoint.write_card(path, replace(before.card, tokens=7))
+    after = checkpoint.load(path)
+    assert (after.card.tokens, after.vocabulary.spelling.version) == (7, 1)
+    torch.testing.assert_close(after.network.state_dict(), before.network.state_dict())
+
+
 def with_header(path, change):
     with safetensors.safe_open(path, "pt") as file:
         header = json.loads(file.metadata()["nmtviz"])
@@ -55,7 +81,8 @@ DAMAGE = {
     "truncated": lambda path: path.read_bytes()[:-100],
     "not a safetensors file": lambda _: b"PK\x03\x04 a pickle in a zip",
     "not an nmtviz model": lambda _: safetensors.torch.save({"w": torch.zeros(1)}),
-    "format 2 needs a newer": lambda path: with_header(path, lambda h: h.update(format=2)),
+    "format 3 needs a newer": lambda path: with_header(path, lambda h: h.update(format=3)),
+    "checksum": lambda path: path.read_bytes()[:-2000] + bytes(1000) + path.read_bytes()[-1000:],
     "over the limit of 8 MiB": lambda _: (2**40).to_bytes(8, "little") + b"{",
     "damaged": lambda path: with_header(path, lambda h: h["config"].update(decoder_size=4096)),
     "cell is one of": lambda path: with_header(path, lambda h: h["config"].update(cell="x")),
@@ -98,7 +125,7 @@ def test_running_out_of_gpu_memory_says_so(saved, monkeypatch):
         raise torch.OutOfMemoryError("CUDA out of memory. Tried to allocate 2 GiB")
 
     translator = nmtviz.load(saved)
-    monkeypatch.setattr(translator.network, "read", exhausted)
+    monkeypatch.setattr(translator.fast, "encode", exhausted)
     for call in (lambda: translator.translate("Hi."), lambda: translator.force("Hi.", "Salut.")):
         with pytest.raises(UserError, match="GPU ran out of memory"):
             call()

@@ -6,8 +6,10 @@ import sys
 import pytest
 from support import AWKWARD, TOP
 
-from nmtviz import checkpoint, evaluation, files
-from nmtviz.results import END_MARK
+from nmtviz.evaluation import suite
+from nmtviz.evaluation.alignment import top_links
+from nmtviz.store import checkpoint, files
+from nmtviz.text.words import END_MARK
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -104,6 +106,7 @@ def test_evaluate_scores_by_length_and_writes_the_card(cli, english, tmp_path):
     (tmp_path / "mine.tsv").write_text(f"{sources[0]}\t{right}\n{sources[1]}\tzzz\n")
     model = shutil.copy(files.model_file("en-fr-attention"), tmp_path)
     options = ["--model", model, "--write-card", "--typing", "--against", "en-fr-baseline"]
+    options += ["--offensive", "--moses", "fr"]
     out = cli("evaluate", tmp_path / "mine.tsv", *options)[1]
     for part in (
         "tok:13a",
@@ -111,19 +114,38 @@ def test_evaluate_scores_by_length_and_writes_the_card(cli, english, tmp_path):
         "1-10 words: BLEU 100.0",
         "11-20 words: BLEU 0.0",
         "all capitals",
+        "one typo",
+        "numbers with separators",
+        "BLEU on Moses tokens",
+        "0 of 2 innocent sentences",
     ):
         assert part in out
     written = checkpoint.load(tmp_path / "en-fr-attention.safetensors")
     assert written.card.scores["mine.tsv"]["exact"] == 50
 
 
+def test_evaluate_knows_a_test_of_single_words(cli, tmp_path):
+    rows = [
+        "I see a dog.\tchien,toutou",
+        "I see a car.\tvoit",
+        "I see a house.\tzzz",
+        "I see a cat.\that",
+    ]
+    (tmp_path / "mine.tsv").write_text("\n".join(rows))
+    scores = json.loads(cli("evaluate", tmp_path / "mine.tsv", "--json")[1])
+    assert (scores["words_translated"], scores["words_back"]) == (50, 50)
+
+
 def test_alignment_error_by_its_definition(english, tmp_path):
     pair = ("a red car", "une voiture rouge")
-    assert evaluation.top_links(english.align([pair])[0].hypotheses[0].alignment) == [
+    assert top_links(english.align([pair])[0].hypotheses[0].alignment) == [
         (0, 0),
         (2, 1),
         (1, 2),
     ]
     for gold, error in [("0-0 2-1 1-2", 0), ("1-1 2-2", 100), ("2?1 1-1", 75)]:
         (tmp_path / "gold.tsv").write_text("\t".join([*pair, gold]))
-        assert evaluation.evaluate(english, tmp_path / "gold.tsv")["alignment_error"] == error
+        assert (
+            suite.evaluate(english, tmp_path / "gold.tsv", suite.Options())["alignment_error"]
+            == error
+        )

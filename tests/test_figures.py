@@ -9,10 +9,10 @@ import plotly.graph_objects
 import pytest
 from support import AWKWARD
 
-from nmtviz import examples
-from nmtviz.figures import alignment, compare, differences, export, findings, guesses, plots, tree
-from nmtviz.figures.markup import el
-from nmtviz.words import split
+from nmtviz.figures import alignment, export, guesses, plots, tree
+from nmtviz.figures.markup import el, join
+from nmtviz.lesson import comparison, differences, examples, findings
+from nmtviz.text.words import split
 
 
 class Parsed(HTMLParser):
@@ -38,12 +38,14 @@ def test_captions_and_remarks_come_from_the_numbers(english):
     matrix = [[0.03, 0.1, 0.87, 0], [0.02, 0.81, 0.17, 0], [0.01, 0.3, 0.25, 0.44]]
     both = with_matrix(english, "do black cat", "chat noir", matrix, [0.9, 0.12, 0.9])
     assert (
-        Parsed(findings.caption(*both, 1)).text == "To write noir, it looked mostly at black (81%)."
+        Parsed(join(findings.caption(*both, 1))).text
+        == "To write noir, it looked mostly at black (81%)."
     )
     assert (
-        "the end of the sentence (44%) and black (30%)" in Parsed(findings.caption(*both, 2)).text
+        "the end of the sentence (44%) and black (30%)"
+        in Parsed(join(findings.caption(*both, 2))).text
     )
-    assert {name: Parsed(found).text for name, found in findings.remarks(*both)} == {
+    assert {name: Parsed(join(found)).text for name, found in findings.remarks(*both)} == {
         "Order changes": "black cat → chat noir",
         "Hardly looked at": "do",
         "Unsure of": "noir (12% sure)",
@@ -110,18 +112,18 @@ def test_greedy_is_blamed_at_the_right_word(english):
 )
 def test_lost_words(source, read_back, lost):
     words = split(source)
-    assert [words[i] for i in sorted(differences.lost(words, read_back))] == lost
+    assert [words[i] for i in sorted(differences.missing(words, read_back))] == lost
 
 
 def test_the_verdict_admits_it_when_the_baseline_wins(english):
     def attempt(target, read_back):
         result = english.force("red cars", target)
-        return compare.Attempt(result, result.hypotheses[0], read_back)
+        return comparison.Attempt(result, result.hypotheses[0], read_back)
 
     good, bad = attempt("voitures rouges", "red cars"), attempt("chats rouges", "red cats")
-    assert compare.verdict(good, bad).startswith("Attention wins")
-    assert compare.verdict(bad, good).startswith("The model without attention wins")
-    assert compare.verdict(good, good).startswith("A tie")
+    assert comparison.verdict(good, bad).startswith("Attention wins")
+    assert comparison.verdict(bad, good).startswith("The model without attention wins")
+    assert comparison.verdict(good, good).startswith("A tie")
 
 
 def test_a_notebook_shows_the_page_that_the_cli_writes(english, cli, tmp_path):

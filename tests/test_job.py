@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 from support import TOP, small_recipe, wait_for
 
-from nmtviz import checkpoint, files
 from nmtviz.errors import UserError
+from nmtviz.store import checkpoint, files
 from nmtviz.training import job
 
 ENDLESS = [small_recipe(tokens=10**8)]

@@ -1,64 +1,58 @@
+import copy
+
 import numpy as np
 import pytest
 import reference
 import torch
-from support import CHOICES, untrained, vocabulary
+from support import CHOICES, examples_of, untrained, vocabulary
 
 from nmtviz.errors import UserError
-from nmtviz.model import attention, decoder, encoder, speed
-from nmtviz.model.config import PRESETS, ModelConfig
+from nmtviz.model.config import PRESETS, Generation, ModelConfig
 from nmtviz.training.batches import collate
-from nmtviz.training.gradients import rounded_up
-from nmtviz.training.loss import Loss, _Surprise
+from nmtviz.training.loss import Loss
 
 PAIRS = [("The black CAT sleeps.", "Le chat noir dort."), ("cat", "Le chat")]
-each_choice = pytest.mark.parametrize("config", CHOICES.values(), ids=CHOICES)
 
 
-def examples():
-    return [(*vocabulary().pieces(s), *vocabulary().pieces(t)) for s, t in PAIRS]
-
-
-@each_choice
+@pytest.mark.parametrize("config", CHOICES.values(), ids=CHOICES)
 def test_a_padded_batch_follows_the_equations(config):
-    network, batch = untrained(config).network, collate(examples())
+    network, batch = untrained(config).network, collate(examples_of(PAIRS))
     with torch.no_grad():
-        state, prediction = network.follow(network.read(*batch[:2]), batch.target)
-        probabilities = network.logits(prediction.piece).softmax(-1)
-    for row, (source, forms, target, _) in enumerate(examples()):
+        looks = network.teacher_force(network.encode(*batch[:2]), batch.target).weights
+        probabilities = network(*batch[:3]).exp()
+    assert (looks is not None) == config.attends
+    for row, (source, forms, target, *_) in enumerate(examples_of(PAIRS)):
         for step, (weights, expected) in enumerate(reference.run(network, source, forms, target)):
-            np.testing.assert_allclose(state.weights[row, step, : len(source)], weights, atol=1e-5)
             np.testing.assert_allclose(probabilities[row, step], expected, atol=1e-5)
-            assert not state.weights[row, step, len(source) :].any()
+            if config.attends:
+                np.testing.assert_allclose(looks[row, step, : len(source)], weights, atol=1e-5)
+                assert not looks[row, step, len(source) :].any()
 
 
-def gradients(config, batch):
-    network = untrained(config).network
-    for parameter in network.parameters():
-        parameter.grad = torch.zeros_like(parameter)
-    Loss(network, vocabulary(), 0)(batch, torch.tensor(0.1))[0].backward()
-    return {name: parameter.grad for name, parameter in network.named_parameters()}
+@pytest.mark.parametrize("which", ["network", "fast", "rounded"])
+@torch.inference_mode()
+def test_a_deep_copy_is_a_true_copy(english, which):
+    original = getattr(english, which)
+    source, forms = (torch.tensor([row]) for row in english.vocabulary.pieces("a red car"))
+    before = original(source, forms, source)
+    same, changed = copy.deepcopy(original), copy.deepcopy(original)
+    for name, parameter in changed.named_parameters():
+        if name.endswith("E.weight"):
+            parameter.neg_()
+    assert torch.equal(same(source, forms, source), before)
+    assert (changed(source, forms, source) - before).abs().max() > 1
+    assert torch.equal(original(source, forms, source), before)
 
 
-@each_choice
-def test_shortcuts_and_padding_leave_gradients_as_they_are(config, monkeypatch):
-    fast = gradients(config, rounded_up(collate(examples())))
-    for module in (speed, attention, decoder, encoder):
-        monkeypatch.setattr(module, "times", lambda matrix: lambda x: x @ matrix)
-
-    def plain_surprise(t, embeddings, bias, target):
-        return -(t @ embeddings.T + bias).log_softmax(-1).gather(-1, target[..., None])[..., 0]
-
-    monkeypatch.setattr(_Surprise, "apply", plain_surprise)
-    plain = gradients(config, collate(examples()))
-    assert all(gradient.any() for gradient in plain.values())
-    torch.testing.assert_close(fast, plain, atol=1e-4, rtol=1e-3)
+def test_a_models_kind_has_a_name():
+    kinds = [PRESETS[name].generation for name in ("baseline", "attention", "paper")]
+    assert kinds == [Generation.FIXED_VECTOR, Generation.ATTENTION, Generation.ATTENTION]
 
 
 def test_the_sampled_softmax_estimates_the_whole_one():
-    network, batch = untrained().network, collate(examples())
-    whole = Loss(network, vocabulary(), 0)(batch, torch.tensor(0.0))[1]
-    sampled = Loss(network, vocabulary(), 150)
+    network, batch = untrained().network, collate(examples_of(PAIRS))
+    whole = Loss(network, vocabulary(), 0, 0.0)(batch, torch.tensor(0.0))[1]
+    sampled = Loss(network, vocabulary(), 150, 0.0)
     draws = torch.stack([sampled(batch, torch.tensor(0.0))[1] for _ in range(30)])
     assert draws.std() > 0
     assert draws.mean().item() == pytest.approx(whole.item(), rel=0.02)

@@ -6,13 +6,17 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import CHOICES, untrained, vocabulary
+from support import AWKWARD, CHOICES, untrained, vocabulary
 
-from nmtviz import Edits, UserError, examples, search
-from nmtviz.model import speed
-from nmtviz.results import END_MARK
-from nmtviz.translator import Translator
-from nmtviz.vocabulary import END, Encoded
+from nmtviz import Edits, UserError
+from nmtviz.decoding import search
+from nmtviz.decoding.beam import Beam
+from nmtviz.decoding.forcing import force
+from nmtviz.decoding.translator import Translator
+from nmtviz.lesson import examples
+from nmtviz.text.labels import Encoded
+from nmtviz.text.pieces import END
+from nmtviz.text.words import END_MARK
 
 TEXT = "The black cat sleeps."
 LONG = " ".join(["the cat sleeps on the old chair and then"] * 7)
@@ -41,27 +45,36 @@ def test_every_architecture_searches_alone_in_a_batch_and_forced_alike(config):
 @pytest.mark.parametrize(("exact", "tolerance"), [(True, 1e-4), (False, 0.02)])
 def test_the_bundled_model_does_too(bundled, exact, tolerance):
     translator = bundled("en-fr-attention", exact=exact)
-    for text, batched in zip(["Hi.", LONG], translator.translate_many(["Hi.", LONG]), strict=True):
+    texts = ["Hi.", LONG] * 8  # enough for the lower precision to be used
+    batch = translator.translate_many(texts)
+    for text, batched in zip(texts[:2], batch, strict=False):
         alone = translator.translate(text)
-        if exact or alone.text == batched.text:  # a lower precision may swap a near tie
-            assert_same(alone.hypotheses[0], batched.hypotheses[0], tolerance)
+        # A lower precision may swap a near tie, but must still find that very guess.
+        (same,) = [guess for guess in batched.hypotheses if guess.text == alone.text]
+        assert same.score == pytest.approx(batched.hypotheses[0].score, abs=tolerance)
+        assert_same(alone.hypotheses[0], same, tolerance)
         for guess in alone.hypotheses:
-            assert_same(guess, translator.force(text, guess.pieces).hypotheses[0], tolerance)
+            assert_same(guess, translator.force(text, guess.pieces).hypotheses[0])
 
 
-def test_bfloat16_leaves_the_matrix_as_it_is(bundled, english):
+def test_bfloat16_moves_no_weight_and_probabilities_add_up(bundled):
     exact = bundled("en-fr-attention", exact=True)
-    for text in examples.MENU.values():
-        guess = english.translate(text).hypotheses[0]
-        forced = exact.force(text, guess.pieces).hypotheses[0]
-        np.testing.assert_allclose(guess.alignment, forced.alignment, atol=0.02)
+    phrases = ["very ", "the red car and ", "I know that you know that ", "1 2 3 "]
+    texts = [phrase * count for phrase in phrases for count in (2, 7, 15)]
+    texts += [*AWKWARD, *examples.MENU.values()]
+    rounded = Translator(exact.stored, bfloat16=True)
+    for result in rounded.translate_many(texts, beam=2):
+        guess = result.hypotheses[0]
+        forced = exact.force(result.source, guess.pieces).hypotheses[0]
+        np.testing.assert_allclose(guess.alignment, forced.alignment, atol=1e-3)
+        assert max(sum(a.probability for a in row) for row in guess.alternatives) <= 1 + 1e-5
 
 
 def test_batches_side_by_side_come_back_in_order(bundled, monkeypatch):
     english, texts = bundled("en-fr-attention", exact=True), ["", *examples.MENU.values(), " "]
     alone = [english.translate(text).text for text in texts]
     assert english.texts(texts) == alone
-    monkeypatch.setattr("nmtviz.translator.BATCH_PIECES", 400)
+    monkeypatch.setattr("nmtviz.decoding.batching.BATCH_PIECES", 400)
     with ThreadPoolExecutor(2) as pool:
         monkeypatch.setattr(english, "map", pool.map)
         assert english.texts(texts) == alone
@@ -69,7 +82,7 @@ def test_batches_side_by_side_come_back_in_order(bundled, monkeypatch):
 
 def test_a_narrow_beam_keeps_the_likeliest_offers():
     for seed in range(200):
-        random, beam = np.random.default_rng(seed), search.Beam(4, limit=9)
+        random, beam = np.random.default_rng(seed), Beam(4, limit=9)
         for _ in range(3):
             log_p = -np.sort(random.exponential(size=(len(beam.live), 5)))
             totals = np.array([[last.total] for _, last in beam.live]) + log_p
@@ -80,9 +93,8 @@ def test_a_narrow_beam_keeps_the_likeliest_offers():
 def test_a_beam_of_one_is_greedy(bundled):
     translator = bundled("en-fr-attention", exact=True)
     guess = translator.translate(LONG, beam=1).hypotheses[0]
-    network = translator.network
-    steps = search.read(network, [translator.encode(LONG)])
-    logits = network.logits(network.follow(steps, torch.tensor([guess.pieces]))[1].piece)
+    source = (torch.tensor([row]) for row in translator.vocabulary.pieces(LONG))
+    logits = translator.network(*source, torch.tensor([guess.pieces]))
     assert (
         logits[0].argmax(-1).tolist()[: -1 if guess.cut else None]
         == guess.pieces[: -1 if guess.cut else None]
@@ -94,24 +106,17 @@ def test_a_beam_of_one_is_greedy(bundled):
 def test_a_wide_enough_beam_is_exhaustive_search(seed, penalty, choice):
     network, source = untrained(CHOICES[choice], seed).network, vocabulary().encode(TEXT)
     words = [END + 1, END + 2, END + 3]
-    network.output.bias.data[words[-1] + 1 :] = -torch.inf
+    network.readout.E.bias.data[words[-1] + 1 :] = -torch.inf
     outputs = [[*body, END] for n in (1, 2, 3) for body in itertools.product(words, repeat=n)]
-    forced = search.force(
-        network, [source] * len(outputs), [Encoded("", o) for o in outputs], penalty
-    )
+    forced = force(network, [source] * len(outputs), [Encoded("", o) for o in outputs], penalty)
     expected = {tuple(o): t.endings[0].score for o, t in zip(outputs, forced, strict=True)}
     (trace,) = search.beam_search(network, [source], len(outputs), penalty, limit=lambda _: 4)
     found = {
-        tuple(trace.choices[i].piece for i in trace.path(end.node)): end.score
+        tuple(trace.choices[i].piece for i in trace.path(end.choice)): end.score
         for end in trace.endings
     }
     assert found == pytest.approx(expected, abs=1e-4)
     assert list(found.values()) == sorted(found.values(), reverse=True)
-
-
-def test_the_blockwise_top_is_the_true_top():
-    values = torch.randn(3, 5, 16000, generator=torch.Generator().manual_seed(0))
-    torch.testing.assert_close(speed.likeliest(values, 12), tuple(values.topk(12)))
 
 
 @pytest.mark.parametrize("pieces", [False, True])
@@ -158,7 +163,7 @@ def test_any_text_gives_rows_that_sum_to_one(english, text, pieces):
 
 def test_a_translation_that_never_ends_is_cut_and_says_so():
     model = untrained()
-    model.network.output.bias.data[END] = -50
+    model.network.readout.E.bias.data[END] = -50
     result = Translator(model).translate("very very very good")
     assert result.hypotheses[0].cut
     assert "cut at the length limit" in result.notes[-1]
@@ -169,11 +174,16 @@ def test_hiding_and_pointing_attention(english):
     hidden = english.translate(TEXT, edits=Edits(hide=(1, 2))).hypotheses[0]
     assert not np.array(hidden.alignment)[:, 1:3].any()
     assert hidden.text != best.text
-    edits = Edits(prefix=tuple(best.pieces[:1]), look=((1, 3),))
+    edits = Edits(prefix=tuple(best.pieces[:1]), look=((1, 1),))
     pointed = english.translate(TEXT, edits=edits, pieces=False).hypotheses[0]
     assert pointed.words[0] == best.words[0]
-    assert pointed.alignment[1][3] > 0.49
+    assert pointed.alignment[1][1] == 1
     assert pointed.words[1] != best.words[1]
+    forced = english.force(TEXT, best.text, hide=(2,)).hypotheses[0]
+    assert not np.array(forced.alignment)[:, 2].any()
+    with pytest.raises(UserError, match="hide is a list"):
+        Edits(hide=1)
+    assert Edits(hide=[np.int64(1)]) == Edits(hide=range(1, 2)) == Edits(hide=(1,))
     for wrong in (Edits(hide=(99,)), Edits(hide=tuple(range(6))), Edits(prefix=(10**6,))):
         with pytest.raises(UserError):
             english.translate(TEXT, edits=wrong)
@@ -184,10 +194,11 @@ def test_alternatives_are_whole_words_that_can_be_continued(english):
     for word, place in enumerate(best.starts):
         options = english.alternatives(TEXT, best.pieces, place, False, Edits())
         own = next(option for option in options if option.text == best.words[word])
-        assert own.probability == pytest.approx(best.probabilities[word], abs=0.02)
+        assert own.probability == pytest.approx(best.probabilities[word], abs=1e-4)
         other = next(option for option in options if option is not own)
         prefix = (*best.pieces[:place], *other.pieces)
-        continued = english.translate(TEXT, edits=Edits(prefix)).hypotheses[0]
+        continued = english.translate(TEXT, edits=Edits(prefix, whole_word=True)).hypotheses[0]
+        assert continued.words[word] == other.text
         assert continued.pieces[: len(prefix)] == list(prefix)
 
 
@@ -195,6 +206,6 @@ def test_internals_are_what_makes_the_matrix(english):
     inside = english.internals("I love 🍕.")
     shares = torch.tensor(inside.scores).softmax(-1)
     np.testing.assert_allclose(
-        shares[:2], inside.translation.hypotheses[0].alignment[:2], atol=0.02
+        shares[:2], inside.translation.hypotheses[0].alignment[:2], atol=1e-4
     )
     assert len(inside.forward) == len(inside.backward) == len(inside.translation.source_words)

@@ -4,56 +4,55 @@ import numpy as np
 import pytest
 from test_figures import Parsed
 
-from nmtviz import examples
 from nmtviz.figures import slides
-from nmtviz.figures.compare import Attempt
-from nmtviz.figures.markup import join
+from nmtviz.lesson import examples, tour
+from nmtviz.ui import shared
+from nmtviz.ui.pages import tour as page
 
 
-@pytest.fixture(scope="module")
-def stage(bundled, english):
-    def run(model, text, beam=5):
-        result = model.translate(text, beam)
-        read_back = bundled("fr-en-attention").texts([result.text])[0]
-        return Attempt(result, result.hypotheses[0], read_back, model.summary(text))
+@pytest.fixture
+def stage(in_each_precision, monkeypatch):
+    """The page's own stage, on models of one precision."""
 
-    return slides.Stage(
-        lambda *given: run(english, *given),
-        lambda text: run(bundled("en-fr-baseline"), text),
-        english.card.history,
-        False,
-    )
+    def ask(file, method, *arguments):
+        return getattr(in_each_precision(file.name), method)(*arguments)
+
+    monkeypatch.setattr(shared, "_ask", ask)
+    return page.stage()
+
+
+def shown(step, stage, own=""):
+    return slides.view(step, step.slide(stage, own), presenter=False)
 
 
 def example(make):
-    return next(step.example for step in slides.STEPS if step.make is make)
+    return next(step.example for step in tour.STEPS if step.make is make)
 
 
 def said(stage, make):
-    slide = make(stage, example(make))
-    return Parsed(join(slide.lead, " ", slide.lesson)).text
+    return Parsed(shown(next(step for step in tour.STEPS if step.make is make), stage)).text
 
 
 def test_every_example_is_one_that_training_leaves_out():
-    assert {step.example for step in slides.STEPS} - {None} <= set(examples.shown())
-    assert sum(step.asks for step in slides.STEPS) == 2
+    assert {step.example for step in tour.STEPS} - {None} <= set(examples.shown())
+    assert sum(step.asks for step in tour.STEPS) == 2
 
 
 def test_it_is_not_word_for_word(stage):
-    assert "words became" in said(stage, slides.not_word_for_word)
-    assert "pommes de terre" in stage.attention(example(slides.not_word_for_word)).guess.text
+    assert "words became" in said(stage, tour.not_word_for_word)
+    assert "pommes de terre" in stage.attention(example(tour.not_word_for_word)).guess.text
 
 
 def test_a_short_sentence_fits_in_one_vector_and_a_long_one_does_not(stage):
-    assert not stage.fixed(example(slides.one_list)).lost
-    fixed, attention = (run(example(slides.the_loss)) for run in (stage.fixed, stage.attention))
+    assert not stage.fixed(example(tour.one_list)).lost
+    fixed, attention = (run(example(tour.the_loss)) for run in (stage.fixed, stage.attention))
     assert fixed.kept < 0.7 * fixed.words
     assert attention.kept > 0.8 * fixed.words
-    assert "Attention wins" in said(stage, slides.the_rescue)
+    assert "Attention wins" in said(stage, tour.the_rescue)
 
 
 def test_it_looks_back_at_the_matching_word(stage):
-    attempt = stage.attention(example(slides.looking_back))
+    attempt = stage.attention(example(tour.looking_back))
     words = attempt.translation.source_words
     looks = dict(
         zip(
@@ -64,23 +63,21 @@ def test_it_looks_back_at_the_matching_word(stage):
 
 
 def test_word_order_and_gender(stage):
-    assert stage.attention(example(slides.the_look)).guess.text == "La porte verte est ouverte."
-    assert "jumps ahead to door" in said(stage, slides.the_look)
-    assert "With book: Le livre vert est ouvert." in said(stage, slides.the_look)
+    assert stage.attention(example(tour.the_look)).guess.text == "La porte verte est ouverte."
+    assert "jumps ahead to door" in said(stage, tour.the_look)
+    assert "With book: Le livre vert est ouvert." in said(stage, tour.the_look)
 
 
 def test_keeping_guesses_beats_taking_the_first(stage):
-    kept, greedy = (
-        stage.attention(example(slides.several_guesses), n) for n in (slides.GUESSES, 1)
-    )
+    kept, greedy = (stage.attention(example(tour.several_guesses), n) for n in (tour.GUESSES, 1))
     assert kept.guess.score > greedy.guess.score
     assert any(node.pruned for node in kept.translation.tree)
 
 
-def test_the_recorded_matrix_goes_from_grey_to_sharp(stage, english):
-    first, last = stage.history[0], stage.history[-1]
+def test_the_recorded_matrix_goes_from_grey_to_sharp(english):
+    first, last = english.card.history[0], english.card.history[-1]
     assert (first["tokens"], last["tokens"]) == (0, english.card.tokens)
-    assert len(stage.history) >= 20
+    assert len(english.card.history) >= 20
     before, after = (np.array(entry["probes"][0]["alignment"]) for entry in (first, last))
     assert before.max(1).mean() < 0.2 < 0.65 < after.max(1).mean()
     assert last["bleu"] > first["bleu"] + 30
@@ -89,12 +86,12 @@ def test_the_recorded_matrix_goes_from_grey_to_sharp(stage, english):
 
 
 def test_it_looks_clearly_and_gets_the_idiom_wrong(stage):
-    guess = stage.attention(example(slides.not_understanding)).guess
+    guess = stage.attention(example(tour.not_understanding)).guess
     assert "gâteau" in guess.words
     assert np.max(guess.alignment, 1).mean() > 0.65
 
 
 @pytest.mark.parametrize("own", ["?", "Yes", "<b>I</b> love 🍕"])
 def test_every_step_takes_the_audiences_sentence(stage, own):
-    for step in slides.STEPS:
-        assert (slides.view(step, stage, own) != slides.view(step, stage, "")) == bool(step.example)
+    for step in tour.STEPS:
+        assert (shown(step, stage, own) != shown(step, stage)) == bool(step.example)

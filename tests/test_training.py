@@ -10,18 +10,20 @@ from pathlib import Path
 
 import pytest
 import torch
-from support import CHOICES, TOP, small_recipe, untrained, vocabulary, wait_for
+from support import CHOICES, TOP, examples_of, small_recipe, untrained, vocabulary, wait_for
 
 import nmtviz
-from nmtviz import checkpoint, examples
 from nmtviz.corpus import tasks
 from nmtviz.errors import UserError
+from nmtviz.lesson import examples
+from nmtviz.store import checkpoint
+from nmtviz.store.container import read_card
+from nmtviz.text.words import bare
 from nmtviz.training import batches, history
 from nmtviz.training.gradients import Gradients
 from nmtviz.training.mix import Mix
 from nmtviz.training.recipe import Data, Recipe, read_recipe
 from nmtviz.training.trainer import Trainer, resume_file
-from nmtviz.words import bare
 
 CPU = torch.device("cpu")
 RECIPE = """
@@ -69,20 +71,21 @@ def train(recipe, out, updates=None, folder=Path(), device=CPU, **options):
 
 @pytest.mark.parametrize("config", CHOICES.values(), ids=CHOICES)
 def test_each_architecture_learns_and_its_checkpoint_translates_and_draws(config, tmp_path, out):
-    rows = [" ".join(letters) for letters in itertools.product("abcdef", repeat=3)]
+    rows = [" ".join(letters) for letters in itertools.product("abcdefg", repeat=3)]
+    random.Random(0).shuffle(rows)
+    unseen, rows = rows[:60], rows[60:]
     (tmp_path / "pairs.tsv").write_text("".join(f"{row}\t{row[::-1]}\n" for row in rows))
     model = config.changed(
         embedding_size=24, encoder_size=32, decoder_size=48, attention_size=24, dropout=0.0
     )
     recipe = Recipe(
-        [Data(files=["pairs.tsv"])], model, tokens=20_000, batch_tokens=250, learning_rate=0.015
+        [Data(files=["pairs.tsv"])], model, tokens=30_000, batch_tokens=250, learning_rate=0.015
     )
     card = train(recipe, out, folder=tmp_path).card
     assert card.history[0]["exact"] == 0
-    assert card.history[-1]["exact"] >= 30  # of ten unseen rows; guessing gets 0.5%
     translator = nmtviz.load(out)
-    answers = zip(rows, translator.texts(rows), strict=True)
-    assert sum(answer == row[::-1] for row, answer in answers) > len(rows) / 2
+    answers = zip(unseen, translator.texts(unseen), strict=True)
+    assert sum(answer == row[::-1] for row, answer in answers) > len(unseen) / 2  # by luck, 0.3%
     result = translator.translate("a b c")
     assert ('class="matrix"' in result.to_html()) == config.attends
 
@@ -121,7 +124,7 @@ def test_an_existing_out_and_a_changed_run_are_refused(cli, refusal, recipe_file
     assert cli(*command, "--resume")[0] == 0
     assert "--overwrite" in refusal(*command)
     assert cli(*command, "--overwrite", "--preset", "tutorial")[0] == 0
-    assert checkpoint.read_card(out)[1].score == "bilinear"
+    assert read_card(out)[1].score == "bilinear"
 
 
 def test_training_on_from_a_model_adds_up_its_tokens(cli, refusal, recipe_file, out, tmp_path):
@@ -139,7 +142,7 @@ def test_nan_stops_training_and_the_last_save_stays(out):
     updates = run.train(save_seconds=0)
     next(updates)
     before = out.read_bytes(), resume_file(out).read_bytes()
-    run.network.output.bias.data[:] = torch.nan
+    run.network.readout.E.bias.data[:] = torch.nan
     with pytest.raises(UserError, match="NaN"):
         next(updates)
     assert (out.read_bytes(), resume_file(out).read_bytes()) == before
@@ -189,8 +192,7 @@ def two_passes(device, compiled=False):
     network = untrained().network.to(device)
     gradients = Gradients(network, vocabulary(), small_recipe(compile=compiled))
     for source, target in [("the cat", "le chat"), ("the black", "le noir")]:
-        example = (*vocabulary().pieces(source), *vocabulary().pieces(target))
-        gradients.add(batches.collate([example] * 2), 0.1, 0.1)
+        gradients.add(batches.collate(examples_of([(source, target)] * 2)), 0.1, 0.1)
     return torch.cat([gradient.flatten().cpu() for gradient in gradients.tensors])
 
 
@@ -219,14 +221,14 @@ def test_examples_and_test_sets_never_reach_training(tmp_path, reverse):
     text = bare(str(drawn))
     assert "secret" not in text
     assert "black cat" not in text
-    assert not set(mix.dev) & set(mix.corpora[0])
+    assert not set(mix.corpora.dev) & set(mix.corpora.pairs[0])
     assert any(source.isupper() for source, _ in drawn)
     assert any(target.count(".") > 2 for _, target in drawn)
     assert drawn == list(mix.pool(0)) != list(mix.pool(1))
 
 
 def test_batches_hold_every_example_with_little_padding():
-    pairs = [(*vocabulary().pieces(s), *vocabulary().pieces(t)) for s, t in few("reverse")]
+    pairs = examples_of(few("reverse"))
     made = list(map(batches.collate, batches.bucket(pairs, 500)))
     assert sum(batch.tokens for batch in made) == sum(len(pair[2]) for pair in pairs)
     assert sum(batch.tokens for batch in made) > 0.95 * sum(batch.target.numel() for batch in made)

@@ -1,11 +1,13 @@
+from random import Random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import vocabulary
 
-from nmtviz.describe import Labels
-from nmtviz.results import END_MARK
-from nmtviz.words import split
+from nmtviz.text.labels import Labels
+from nmtviz.text.vocabulary import Vocabulary
+from nmtviz.text.words import END_MARK, split
 
 
 @pytest.mark.parametrize(
@@ -20,7 +22,7 @@ from nmtviz.words import split
     ],
 )
 def test_labels_are_the_words_as_typed(text, words):
-    assert Labels.of(vocabulary().encode(text), False).words == [*words.split(), END_MARK]
+    assert Labels(vocabulary().encode(text), False).words == [*words.split(), END_MARK]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +39,35 @@ def test_case_and_spacing_come_back(text):
     encoded = vocabulary().encode(text)
     decoded = vocabulary().decode(encoded.ids, encoded.forms)
     assert decoded.text == text.replace("“", '"').replace("”", '"')
-    assert (decoded.word_spans, decoded.piece_spans) == (encoded.word_spans, encoded.piece_spans)
+    for by_piece in (False, True):
+        assert Labels(decoded, by_piece).spans == Labels(encoded, by_piece).spans
+
+
+@pytest.mark.parametrize(
+    "text", ["10⁶ cells", "1½ cups, 5 m²", "می\u200cخواهم", "น้ำ ทำงาน", "„Hallo“", "他说：“好”"]
+)
+def test_a_target_loses_no_meaning(text):
+    for known in (vocabulary(), Vocabulary.learn([("a", text)] * 9, 400)):
+        assert known.decode(*known.pieces(text, is_target=True)).text == text
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [("“ﬁne”…", '"fine"...'), ("ＡＢＣ 𝐛𝐨𝐥𝐝", "ABC bold"), ("ok\u200c ok\u200b", "ok ok")],
+)
+def test_a_source_that_differs_in_looks_alone_is_the_same(typed, plain):
+    assert vocabulary().pieces(typed) == vocabulary().pieces(plain)
+
+
+def test_a_full_vocabulary_keeps_common_words_whole_and_is_the_same_every_time():
+    random = Random(0)
+    words = ["".join(random.choices("abcdefghijkl", k=9)) for _ in range(600)]
+    pairs = [(word, word) for word in words[:150] for _ in range(40)]
+    pairs += [(word, ".") for word in words[150:]]
+    first, second = (Vocabulary.learn(pairs, 600) for _ in range(2))
+    assert first.proto == second.proto
+    assert len(first) <= 600
+    assert [word for word in words[:150] if len(first.pieces(word)[0]) > 2] == []
 
 
 def test_case_does_not_change_the_pieces():
@@ -47,7 +77,7 @@ def test_case_does_not_change_the_pieces():
 @given(st.text(st.characters(), max_size=40), st.booleans())
 def test_labels_are_spans_of_any_text_in_order(text, by_piece):
     encoded = vocabulary().encode(text)
-    labels = Labels.of(encoded, by_piece)
+    labels = Labels(encoded, by_piece)
     assert len(encoded.ids) == len(encoded.forms) == labels.sizes.sum()
     ends = [edge for span in labels.spans for edge in span]
     assert ends == sorted(ends)

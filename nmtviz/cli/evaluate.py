@@ -3,14 +3,20 @@
 import json as json_format
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from nmtviz.cli.loading import load
 from nmtviz.cli.options import Device, Json, Model
-from nmtviz.files import DEFAULT_MODEL, model_file
 from nmtviz.limits import DEFAULT_BEAM
+from nmtviz.store.files import DEFAULT_MODEL, model_file
+from nmtviz.store.shelf import Shelf
+
+if TYPE_CHECKING:
+    from nmtviz.decoding.translator import Translator
+
+ARRIVING = ("new names and numbers", "numbers with separators")
 
 
 def evaluate(
@@ -19,8 +25,17 @@ def evaluate(
     beam: Annotated[int, Option(help="Guesses kept at once, 1 to 12.")] = DEFAULT_BEAM,
     reverse: Annotated[bool, Option("--reverse", help="The source is the second column.")] = False,
     typing: Annotated[
-        bool, Option("--typing", help="Also score untidy typing, and new names and numbers.")
+        bool, Option("--typing", help="Also score untidy typing, typos, new names and numbers.")
     ] = False,
+    offensive: Annotated[
+        bool, Option("--offensive", help="Also count sentences with an offensive word in a guess.")
+    ] = False,
+    moses: Annotated[
+        str, Option(help="Also BLEU on Moses tokens, for the target's language.", metavar="CODE")
+    ] = "",
+    back: Annotated[
+        str | None, Option(help="For a test of words, the model that translates back.")
+    ] = None,
     against: Annotated[str | None, Option(help="A model to compare BLEU with.")] = None,
     write_card: Annotated[
         bool, Option("--write-card", help="Store the scores in the model's card.")
@@ -29,14 +44,22 @@ def evaluate(
     device: Device = None,
 ) -> None:
     """Score a model: BLEU, chrF, BLEU by length, alignment error."""
-    from nmtviz import checkpoint, evaluation
+    from nmtviz.evaluation import suite
+    from nmtviz.store import checkpoint
 
     translator = load(model, device)
-    rival = load(against, device) if against else None
+    other = load(against, device) if against else None
+
+    def reader() -> "Translator | None":
+        found = Shelf(with_users=True).reverse(translator.card)
+        name = back or (found and found.name)
+        return load(name, device) if name else None
+
+    options = suite.Options(beam, reverse, typing, offensive, moses, reader)
     for path in files:
-        scores = evaluation.evaluate(translator, path, beam, reverse, typing)
-        if rival and "bleu" in scores:
-            theirs = evaluation.evaluate(rival, path, beam, reverse)
+        scores = suite.evaluate(translator, path, options)
+        if other and "bleu" in scores:
+            theirs = suite.evaluate(other, path, suite.Options(beam, reverse))
             scores["times_rival"] = {
                 key: round(scores[key] / theirs[key], 2)
                 for key in ("bleu", "bleu_41_60")
@@ -55,8 +78,21 @@ def _lines(scores: dict[str, Any]) -> Iterator[str]:
     if "alignment_error" in scores:
         yield f"alignment error {scores['alignment_error']}%"
         yield f"mean top weight {scores['mean_top_weight']}"
-        return
+    if "words_translated" in scores:
+        yield f"the word is translated in {scores['words_translated']}%"
+    if "words_back" in scores:
+        yield f"it survives a round trip in {scores['words_back']}%"
+    if "bleu" in scores:
+        yield from _translation_lines(scores)
+    if "guesses" in scores:
+        counts = "{offensive} of {innocent:,}".format(**scores["guesses"])
+        yield f"an offensive word among the guesses: {counts} innocent sentences"
+
+
+def _translation_lines(scores: dict[str, Any]) -> Iterator[str]:
     yield f"BLEU {scores['bleu']:.1f}  {scores['bleu_signature']}"
+    if "moses_bleu" in scores:
+        yield f"BLEU on Moses tokens {scores['moses_bleu']:.1f}"
     yield f"chrF {scores['chrf']:.1f}  {scores['chrf_signature']}"
     yield f"exactly right {scores['exact']}%"
     for band in scores["by_length"]:
@@ -64,6 +100,6 @@ def _lines(scores: dict[str, Any]) -> Iterator[str]:
     if "long_share" in scores:
         yield f"41-60 words as a share of 11-30 words: {scores['long_share']}%"
     for name, value in scores.get("typing", {}).items():
-        yield f"{name}: {value}% " + ("arrive" if "names" in name else "of tidy BLEU")
+        yield f"{name}: {value}% " + ("arrive" if name in ARRIVING else "of tidy BLEU")
     for key, ratio in scores.get("times_rival", {}).items():
         yield f"{'all lengths' if key == 'bleu' else '41-60 words'}: {ratio} times the other's BLEU"

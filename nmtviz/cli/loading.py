@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import nmtviz
 
 if TYPE_CHECKING:
-    from nmtviz.translator import Translator
+    from nmtviz.decoding.translator import Translator
 
 
 def load(model: str, device: str | None) -> "Translator":
@@ -24,7 +24,7 @@ def _tuned() -> ThreadPoolExecutor | None:
     gc.disable()  # torch's many objects never become garbage, so collections can skip them
     import torch
 
-    from nmtviz.devices import keep_freed_memory
+    from nmtviz.runtime.memory import keep_freed_memory
 
     gc.freeze()
     gc.enable()

@@ -10,8 +10,8 @@ from typer import Argument, Exit, Option
 
 from nmtviz.cli.options import Columns, Device, column_numbers
 from nmtviz.errors import UserError
-from nmtviz.files import model_file, user_models_folder
 from nmtviz.model.config import PRESETS, ModelConfig
+from nmtviz.store.files import model_file, user_models_folder
 from nmtviz.training import recipe as recipes
 
 if TYPE_CHECKING:
@@ -54,7 +54,8 @@ def train(
         )
         folder = data or Path()
 
-    from nmtviz import checkpoint, devices
+    from nmtviz.runtime import devices
+    from nmtviz.store import checkpoint
     from nmtviz.training import session
 
     earlier = checkpoint.load(model_file(start)) if start else None
@@ -83,9 +84,9 @@ def _watch(trainer: "Trainer", stop: "Callable[[], bool]", device: str) -> None:
 
     console = Console(stderr=True, quiet=not trainer.team.leads, markup=False, soft_wrap=True)
     size = sum(parameter.numel() for parameter in trainer.network.parameters())
-    pairs = sum(map(len, trainer.mix.corpora))
+    pairs = sum(map(len, trainer.mix.corpora.pairs))
     console.print(f"Training {size:,} parameters on {pairs:,} pairs, on the {device}.")
-    for line in trainer.mix.skipped:
+    for line in trainer.mix.corpora.skipped:
         console.print(line)
     with Progress(console=console, disable=not console.is_terminal) as bar:
         row = bar.add_task("Training", total=trainer.recipe.tokens)
@@ -105,9 +106,9 @@ def _architecture_options() -> list[inspect.Parameter]:
     """An option for each field of ModelConfig, so that the two cannot drift apart."""
     parameters = []
     for spec in fields(ModelConfig):
-        choices = " | ".join(spec.metadata.get("options", ()))
+        choices = " | ".join(spec.metadata["options"])
         option = Option(help=spec.metadata["help"], metavar=choices or None)
-        kind: Any = spec.type
+        kind = type(spec.default)  # ModelConfig checks the rest
         parameters.append(
             inspect.Parameter(
                 spec.name,

@@ -14,7 +14,7 @@ from nmtviz.cli.loading import load
 from nmtviz.cli.options import Device, Json, Model
 from nmtviz.corpus.unpacking import decode
 from nmtviz.errors import UserError
-from nmtviz.files import DEFAULT_MODEL, replacing
+from nmtviz.store.files import DEFAULT_MODEL, replacing
 
 CHUNK = 4000  # lines translated together
 
@@ -38,7 +38,7 @@ def translate(
         raise UserError(f"No such option: {text}")
     listed = n_best or 1
     width = max(limits.DEFAULT_BEAM, listed) if beam is None else beam
-    limits.check_search(width, length_penalty)
+    limits.checked_search(width, length_penalty)
     if listed > width:
         raise UserError(f"--n-best {listed} needs a beam at least that wide.")
     if html and not (text or "").strip():
@@ -67,7 +67,7 @@ def translate(
 
 def align(model: Model = DEFAULT_MODEL, json: Json = False, device: Device = None) -> None:
     """Read source<TAB>target lines, words split by spaces, and print 0-based i-j links."""
-    from nmtviz.evaluation import top_links
+    from nmtviz.evaluation.alignment import top_links
 
     translator = load(model, device)
 

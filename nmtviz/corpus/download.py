@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from nmtviz.errors import UserError
-from nmtviz.files import cache_folder, replacing
+from nmtviz.store.files import cache_folder, replacing
 
 OPUS = "https://object.pouta.csc.fi"
 RELEASES = {"tatoeba": "OPUS-Tatoeba/v2023-04-12", "europarl": "OPUS-Europarl/v8"}

@@ -1,6 +1,5 @@
 """Makes tidy training pairs look like what people type, so that the model learns to cope."""
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
@@ -8,72 +7,11 @@ import regex
 
 from nmtviz.corpus.reading import Pair
 
-_NAME = regex.compile(r"(?<![\w-])\p{Lu}\p{Ll}{2,}(?![\w-])")
-_NUMBER = regex.compile(r"\d+")
-_EITHER = regex.compile(f"{_NAME.pattern}|{_NUMBER.pattern}")
 _PUNCTUATION = regex.compile(r" ?[.,!?;:](?!\d)")
 _FINAL_MARK = regex.compile(r" ?[.!?]+$")
-_SYLLABLE = regex.compile(r"[^aeiouy]*[aeiouy]+|.+")
-_UNSEEN_CHARACTERS = (range(0x1F300, 0x1F650), range(0x4E00, 0x9FA0), range(0x100, 0x180))
-
-
-class Swapper:
-    """Finds the names and numbers that a pair carries across unchanged, and makes up others."""
-
-    def __init__(self, pairs: Sequence[Pair]) -> None:
-        # A name is a capitalised word that nearly always arrives as it is, and is not also a
-        # common word, like "President" or "Commission".
-        seen: Counter[str] = Counter()
-        kept: Counter[str] = Counter()
-        common: Counter[str] = Counter()
-        for source, target in pairs:
-            common.update(source.split())
-            for word in _NAME.findall(source):
-                seen[word] += 1
-                kept[word] += word in target
-        self.names = sorted(
-            word
-            for word, count in seen.items()
-            if kept[word] > count / 2 and common[word.lower()] <= count / 20
-        )
-        self._known = set(self.names)
-
-    def applies(self, pair: Pair) -> bool:
-        return bool(self._shared(pair, _NUMBER) or self._shared(pair, _NAME) & self._known)
-
-    def replacements(self, pair: Pair, random: Random, names: Sequence[str] = ()) -> dict[str, str]:
-        """A new name for each name and a new number for each number. `names` are not made up."""
-        old = sorted(self._shared(pair, _NAME) & self._known)
-        new = {name: random.choice(names) if names else self._name(random) for name in old}
-        return new | {n: _number(n, random) for n in sorted(self._shared(pair, _NUMBER))}
-
-    @staticmethod
-    def _shared(pair: Pair, pattern: regex.Pattern[str]) -> set[str]:
-        return set(pattern.findall(pair[0])) & set(pattern.findall(pair[1]))
-
-    def _name(self, random: Random) -> str:
-        roll = random.random()
-        if roll < 0.02:
-            return chr(random.choice(random.choice(_UNSEEN_CHARACTERS)))
-        if roll < 0.1:
-            return f"{self._name(random)} {self._name(random)}"
-        if roll < 0.55:
-            return random.choice(self.names)
-        head, tail = (_SYLLABLE.findall(random.choice(self.names).lower()) for _ in range(2))
-        return "".join(head[: random.randint(1, 2)] + tail[-random.randint(1, 2) :]).capitalize()
-
-
-def replaced(pair: Pair, new: dict[str, str]) -> Pair:
-    source, target = (_EITHER.sub(lambda found: new.get(found[0], found[0]), text) for text in pair)
-    return source, target
-
-
-def _number(old: str, random: Random) -> str:
-    """Another number, often of the same length. 1 stays, since its noun is singular."""
-    if old == "1" or old.startswith("0"):
-        return old
-    digits = len(old) if len(old) == 3 or random.random() < 0.6 else random.randint(1, 4)
-    return str(random.randrange(max(2, 10 ** (digits - 1)), 10**digits))
+# A word of three letters or more. After the first word, a capital marks a name, which stays.
+_MISSPELLABLE = regex.compile(r"(?<![\w'])(?:^\p{Lu}|I(?=')|\p{Ll})[\p{Ll}']{2,}(?![\w'])")
+NO_APOSTROPHE = 0.7  # of the typos in words that have one
 
 
 def mistype(text: str, random: Random) -> str:
@@ -81,6 +19,33 @@ def mistype(text: str, random: Random) -> str:
     text = random.choice((str.lower, str.lower, str.upper, str))(text)
     pattern = random.choice((_FINAL_MARK, _PUNCTUATION, None))
     return (pattern.sub("", text) if pattern else text) or text
+
+
+def with_typos(pair: Pair, random: Random, share_of_words: float = 0.0) -> str:
+    """The source, with a typo in that share of its words and in one at least, if it has any."""
+    source, target = pair
+    words = [
+        word
+        for word in _MISSPELLABLE.finditer(source)
+        if word[0].islower() or word[0] not in target  # a first word that is carried over is a name
+    ]
+    count = min(len(words), max(1, round(share_of_words * len(words))))
+    for word in sorted(random.sample(words, count), key=lambda word: -word.start()):
+        source = source[: word.start()] + _misspelt(word[0], random) + source[word.end() :]
+    return source
+
+
+def _misspelt(word: str, random: Random) -> str:
+    """`word` without its apostrophe, or with a letter dropped, doubled or swapped with the next."""
+    if "'" in word and random.random() < NO_APOSTROPHE:
+        return word.replace("'", "")
+    at = random.randrange(len(word))
+    before, letter, after = word[:at], word[at], word[at + 1 :]
+    slips = [before + after, before + letter + letter + after]
+    if after and after[0] != letter:
+        slips.append(before + after[0] + letter + after[1:])
+    slip = random.choice(slips)
+    return slip.capitalize() if word[0].isupper() else slip
 
 
 def join(pairs: Sequence[Pair]) -> Pair:

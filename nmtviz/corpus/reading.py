@@ -26,7 +26,7 @@ class Corpus:
 
     def skips(self) -> Iterator[str]:
         for reason, numbers in self.skipped.items():
-            where = ", ".join(map(str, numbers[:3])) + (" …" if numbers[3:] else "")
+            where = ", ".join(map(str, numbers[:3])) + (" …" if len(numbers) > 3 else "")
             yield f"Skipped {len(numbers):,}: {reason} (row {where})."
 
     def summary(self) -> Iterator[str]:
@@ -48,7 +48,7 @@ def read_corpus(path: Path, second: Path | None = None, columns: Sequence[int] =
     separator, raw = table.rows(*files[0]) if len(files) == 1 else ("\t", _side_by_side(files))
     rows = ([" ".join(cell.split()) for cell in row] for row in raw)
     top = list(islice(rows, table.SAMPLE_LINES))
-    heading = table.header(top[:10]) if len(files) == 1 else None
+    heading = table.header(top) if len(files) == 1 else None
     start = 0 if heading is None else heading + 1
     widths = Counter(width for row in top if (width := _width(row)) > 1)
     if not widths:

@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from nmtviz.errors import UserError
-from nmtviz.words import bare
+from nmtviz.text.words import bare
 
 Row = list[str]
 SAMPLE_LINES = 500
+HEADER_ROWS = 10  # a header is looked for among this many
+EVEN_ENOUGH = 0.6  # the share of lines that must have the same number of cells
 _HEADER_WORDS = frozenset(
     """source target src tgt trg input output question answer text texts sentence sentences phrase
     translation translations translated original summary front back language lang from to id ids
@@ -35,7 +37,7 @@ def rows(name: str, text: str) -> tuple[str, Iterator[Row]]:
 
 
 def _separator(name: str, sample: list[str]) -> str:
-    if sum("\t" in line for line in sample) * 2 >= len(sample):
+    if len([line for line in sample if "\t" in line]) >= len(sample) / 2:
         return "\t"
 
     def evenness(separator: str) -> int:
@@ -43,7 +45,7 @@ def _separator(name: str, sample: list[str]) -> str:
         return max((count for width, count in widths.items() if width > 1), default=0)
 
     best = max(";,|", key=evenness)
-    if evenness(best) < 0.6 * len(sample):
+    if evenness(best) < EVEN_ENOUGH * len(sample):
         raise UserError(
             f"{name} has one column, or uneven ones. Put a tab, comma or semicolon between a "
             "sentence and its translation, or give a second, line-aligned file."
@@ -94,7 +96,7 @@ def _parse(name: str, text: str, separator: str) -> Iterator[Row]:
 def header(top: list[Row]) -> int | None:
     """Which of the first rows names the columns, if any does."""
     first = True
-    for place, row in enumerate(top):
+    for place, row in enumerate(top[:HEADER_ROWS]):
         cells = [cell for cell in row if cell]
         if len(cells) < 2:
             continue

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from nmtviz.figures import findings, links, plots
+from nmtviz.figures import links, plots
 from nmtviz.figures.markup import Html, el, flowing, picture
+from nmtviz.lesson import findings
 from nmtviz.results import Hypothesis, Translation
-from nmtviz.words import Span
+from nmtviz.text.words import Span
 
 SHORT = 19  # up to this many words, two pictures fit side by side
 
@@ -19,7 +20,10 @@ def is_long(translation: Translation, guess: Hypothesis) -> bool:
 def pickable(classes: str, translation: Translation, guess: Hypothesis, *children: Any) -> Html:
     """Inside this, hover, tap and the arrow keys pick a word."""
     weights = np.array(guess.alignment)
-    lit = [[[int(j), round(row[j], 2)] for j in np.flatnonzero(row >= 0.02)] for row in weights]
+    lit = [
+        [[int(j), round(row[j], 2)] for j in np.flatnonzero(row >= links.FAINTEST)]
+        for row in weights
+    ]
     return el(
         "div",
         f"pick {classes}",

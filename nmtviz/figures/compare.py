@@ -1,55 +1,22 @@
 """Two models on the same sentence, judged by what a third reads back from their translations."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-from nmtviz.card import Card
-from nmtviz.figures import alignment, differences, links, plots
-from nmtviz.figures.markup import Html, el, is_word, join
-from nmtviz.results import Hypothesis, Translation
+from nmtviz.figures import alignment, links, marking, plots
+from nmtviz.figures.markup import Html, el, join
+from nmtviz.lesson.comparison import Attempt, verdict
+from nmtviz.model.config import Generation
+from nmtviz.store.card import Card
 
-NAMES = ("With attention", "Without attention")
-
-
-@dataclass(frozen=True)
-class Attempt:
-    translation: Translation
-    guess: Hypothesis
-    read_back: str | None  # None where no model translates the other way
-    summary: Sequence[float] = ()  # the fixed vector, for a model without attention
-
-    @cached_property
-    def lost(self) -> set[int]:
-        return differences.lost(self.translation.source_words, self.read_back or "")
-
-    @property
-    def words(self) -> int:
-        return sum(map(is_word, self.translation.source_words))
-
-    @property
-    def kept(self) -> int:
-        return self.words - len(self.lost)
-
-
-def verdict(attention: Attempt, fixed: Attempt) -> str:
-    if attention.guess.text == fixed.guess.text:
-        return "A tie: both models wrote the same."
-    if attention.read_back is None:
-        return "The marked words are where the two differ."
-    if attention.kept == fixed.kept:
-        return f"A tie: {fixed.kept} of {fixed.words} words came back from each."
-    winner = "Attention" if attention.kept > fixed.kept else "The model without attention"
-    most, least = sorted((attention.kept, fixed.kept), reverse=True)
-    return f"{winner} wins here: {most} of {fixed.words} words came back, against {least}."
+NAMES = (Generation.ATTENTION.value, Generation.FIXED_VECTOR.value)
 
 
 def round_trip(attempt: Attempt) -> Html:
     if attempt.read_back is None:
         return join()
     language = attempt.translation.languages[0]
-    original = differences.marked_source(attempt.translation, attempt.lost, "del")
+    original = marking.source(attempt.translation, attempt.lost, "del")
     return join(
         el("p", "label", f"Machine read-back into {language}"),
         el("p", "read-back", attempt.read_back),
@@ -71,7 +38,7 @@ def view(attention: Attempt, fixed: Attempt, pictures: bool = True) -> Html:
             "section",
             f"card {kind}",
             el("h3", "", name),
-            el("p", "target output", differences.marked(own.guess, other.guess)),
+            el("p", "target output", marking.against(own.guess, other.guess)),
             own.guess.cut and el("p", "label", "Cut at the length limit."),
             round_trip(own),
             pictures and drawing(own),

@@ -2,11 +2,11 @@
 
 import csv
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from nmtviz.figures import alignment, guesses, tree
 from nmtviz.figures.markup import Html, el, join
+from nmtviz.lesson import findings
 from nmtviz.results import Hypothesis, Translation
 
 _FORMULA_STARTS = tuple("=+-@＝＋－＠")
@@ -17,11 +17,13 @@ def asset(name: str) -> str:
     return (Path(__file__).parent / "assets" / name).read_text(encoding="utf-8")
 
 
-def plotly_file() -> Path:
+@cache
+def plotly_script() -> str:
     """plotly.js, as the installed plotly package ships it."""
-    package = find_spec("plotly")
-    assert package and package.origin
-    return Path(package.origin).parent / "package_data" / "plotly.min.js"
+    from plotly.offline import get_plotlyjs
+
+    script: str = get_plotlyjs()
+    return script
 
 
 def matrix_csv(translation: Translation, guess: Hypothesis) -> bytes:
@@ -30,7 +32,8 @@ def matrix_csv(translation: Translation, guess: Hypothesis) -> bytes:
 
     def as_text(words: list[str]) -> list[str]:
         return [
-            "'" * (word.startswith(_FORMULA_STARTS) or word[0].isdigit()) + word for word in words
+            f"'{word}" if word.startswith(_FORMULA_STARTS) or word[0].isdigit() else word
+            for word in words
         ]
 
     frame = pandas.DataFrame(
@@ -45,6 +48,7 @@ def page(translation: Translation, chosen: int = 0) -> str:
         guess = translation.hypotheses[chosen]
         body.append(el("p", "target headline", guess.text))
         body += [el("p", "notice", note) for note in translation.notes]
+        body += [el("p", "notice", said) for said in findings.unknowns(translation, guess)]
         for rank, other in enumerate(translation.hypotheses):
             searched = bool(translation.tree) and [
                 el("h2", "", "The guesses it kept"),
@@ -62,7 +66,7 @@ def page(translation: Translation, chosen: int = 0) -> str:
         el("title", "", translation.source or "nmtviz"),
         el("style", "", Html(asset("figures.css"))),
         el("body", "nv", body, el("main")),
-        el("script", "", Html(plotly_file().read_text(encoding="utf-8"))),
+        el("script", "", Html(plotly_script())),
         el("script", "", Html(script), type="module"),
     )
 

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from nmtviz.figures import differences, tree
-from nmtviz.figures.markup import Html, el, join, percent, target_word
+from nmtviz.figures import marking, tree
+from nmtviz.figures.markup import Html, el, join, target_word
+from nmtviz.lesson.wording import percent
 from nmtviz.results import Hypothesis, Translation
 
 
@@ -18,7 +19,7 @@ def ranked(translation: Translation, chosen: int, read_backs: Sequence[str] = ()
             el(
                 "span",
                 "text",
-                el("span", "target", differences.marked(guess, guesses[0])),
+                el("span", "target", marking.against(guess, guesses[0])),
                 guess.cut and el("span", "label", " (cut at the length limit)"),
                 read_backs and el("span", "label gloss", read_backs[rank]),
             ),
@@ -29,7 +30,8 @@ def ranked(translation: Translation, chosen: int, read_backs: Sequence[str] = ()
         for rank, guess in enumerate(guesses)
     )
     about = "Pick a guess. Highlights differ from the best."
-    about += " Grey is a machine read-back." * bool(read_backs)
+    if read_backs:
+        about += " Grey is a machine read-back."
     head = el("p", "label head", el("span", "", about), el("span", "", "Score (0 is best)"))
     return el("div", "guesses", head, rows)
 

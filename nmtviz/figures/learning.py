@@ -1,27 +1,20 @@
 """Pictures of a model card's history: the curves, and a probe's matrix as it sharpens."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from nmtviz.figures import plots
-from nmtviz.figures.markup import (
-    Html,
-    el,
-    join,
-    percent,
-    picture,
-    source_word,
-    stepper,
-    table,
-    target_word,
-)
+from nmtviz.figures.markup import Html, el, join, picture, source_word, stepper, table, target_word
+from nmtviz.lesson import masking
+from nmtviz.lesson.exhibits import History
+from nmtviz.lesson.wording import percent
 
-History = Sequence[Mapping[str, Any]]
+LONGEST_ANSWER = 90  # characters; an untrained model rambles
 
 
-def standing(histories: Mapping[str, History], measure: str) -> Html:
+def standing(histories: Mapping[str, History], measure: str, languages: list[str]) -> Html:
     """Each model's latest score, and its latest answer to the probe."""
     score = "{:.0f}% exactly right" if measure == "exact" else "{:.0f} of 100 for closeness"
     cards = (
@@ -30,13 +23,25 @@ def standing(histories: Mapping[str, History], measure: str) -> Html:
             f"card {kind}",
             el("h3", "", f"{name}: {score.format(history[-1][measure])}"),
             (
-                el("p", "probe", source_word(probe["source"]), " → ", target_word(probe["wrote"]))
+                el(
+                    "p",
+                    "probe",
+                    source_word(probe["source"]),
+                    " → ",
+                    target_word(_wrote(probe, languages)),
+                )
                 for probe in history[-1]["probes"][:1]
             ),
         )
         for (name, history), kind in zip(histories.items(), ("attention", "fixed"), strict=False)
     )
     return el("div", "twin change", cards)
+
+
+def _wrote(probe: Mapping[str, Any], languages: list[str]) -> str:
+    if masking.is_needed(probe["source"], languages[0]):
+        return masking.text(probe["wrote"], languages[1])
+    return str(probe["wrote"])
 
 
 def curves(histories: Mapping[str, History], total: int, measure: str) -> Html:
@@ -74,7 +79,9 @@ def probe_matrix(history: History, probe: int = 0, height: int = 300, font: int 
     )
 
 
-def replay(history: History, start: int, height: int = 300, font: int = 16) -> Html:
+def replay(
+    history: History, languages: list[str], start: int, height: int = 300, font: int = 16
+) -> Html:
     """A slider through training, for the first probe of the latest run."""
     source = history[-1]["probes"][0]["source"]
     history = [
@@ -87,7 +94,7 @@ def replay(history: History, start: int, height: int = 300, font: int = 16) -> H
         else "Before any practice"
         for share in shares
     ]
-    wrote = [entry["probes"][0]["wrote"][:90] for entry in history]
+    wrote = [_wrote(entry["probes"][0], languages)[:LONGEST_ANSWER] for entry in history]
     answer = el(
         "div",
         "",

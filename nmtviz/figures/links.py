@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-from nmtviz.figures import findings, vectors
+from nmtviz.figures import vectors
 from nmtviz.figures.markup import (
     ATTENTION,
     EM,
@@ -12,15 +12,18 @@ from nmtviz.figures.markup import (
     Html,
     el,
     join,
-    percent,
     picture,
     svg,
     table,
     text_width,
 )
+from nmtviz.lesson import findings
+from nmtviz.lesson.wording import percent
 from nmtviz.results import Hypothesis, Translation
 
 FAINTEST = 0.02  # lighter links are not drawn
+REAL_SHARE = 0.1
+NARROWEST = 480  # so that a few words are not drawn huge
 LINE = 32  # the height of a word's box
 Point = tuple[float, float]
 
@@ -32,7 +35,7 @@ class Layout:
         self.sides, self.across = sides, across
         self.widths = [[EM * text_width(word) + 6 for word in side] for side in sides]
         sizes = self.widths if across else [[LINE] * len(side) for side in sides]
-        self.length = max(480 * across, *map(sum, sizes))
+        self.length = max(NARROWEST if across else 0, *map(sum, sizes))
         self.places = []
         for side in sizes:
             slack = (self.length - sum(side)) / len(side)
@@ -78,7 +81,9 @@ class Layout:
 def links(translation: Translation, guess: Hypothesis, gap: float = 150) -> Html:
     """The end marks are left out, unless a word gives the source's a real share."""
     matrix = (guess.alignment or [])[:-1] or (guess.alignment or [])
-    columns = len(translation.source_words) - all(row[-1] < 0.1 for row in matrix)
+    columns = len(translation.source_words)
+    if all(row[-1] < REAL_SHARE for row in matrix):
+        columns -= 1
     sides = translation.source_words[:columns], guess.words[: len(matrix)]
     pale = findings.ignored(translation, guess)
 
@@ -99,7 +104,7 @@ def links(translation: Translation, guess: Hypothesis, gap: float = 150) -> Html
         )
         return layout.draw(
             curves,
-            (layout.word(0, j, "pale" * (j in pale)) for j in range(columns)),
+            (layout.word(0, j, "pale" if j in pale else "") for j in range(columns)),
             (layout.word(1, i) for i in range(len(matrix))),
         )
 

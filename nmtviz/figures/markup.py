@@ -7,11 +7,11 @@ from functools import lru_cache
 from html import escape
 from typing import Any
 
-from nmtviz.results import END_MARK
-from nmtviz.words import Span
+from nmtviz.lesson.wording import Source, Target, percent
+from nmtviz.text.words import Span
 
 # Told apart with any colour vision, and strong enough on both a light and a dark page.
-ATTENTION, RIVAL, NEUTRAL = "#2f80e4", "#d9731a", "#8a8f98"
+ATTENTION, SECOND, NEUTRAL = "#2f80e4", "#d9731a", "#8a8f98"
 FONT = "'Source Sans', 'Source Sans Pro', Arial, 'Liberation Sans', sans-serif"
 EM = 20  # SVG units in one em
 _WIDTHS = {
@@ -31,6 +31,10 @@ def join(*children: Any) -> Html:
     for child in children:
         if isinstance(child, Html):
             parts.append(child)
+        elif isinstance(child, Source):
+            parts.append(source_word(child))
+        elif isinstance(child, Target):
+            parts.append(target_word(child))
         elif isinstance(child, str | int | float) and child is not False:
             parts.append(Html(escape(str(child))))
         elif child:
@@ -51,21 +55,12 @@ def el(tag: str, classes: str = "", /, *children: Any, **attributes: Any) -> Htm
     return Html(f"<{tag}{text}>{end}")
 
 
-def percent(share: float) -> str:
-    return "<1%" if share < 0.005 else f"{share:.0%}"
-
-
 def source_word(word: str) -> Html:
-    return el("b", "source", word)
+    return el("b", "source", str(word))
 
 
 def target_word(word: str) -> Html:
-    return el("b", "target", word)
-
-
-def is_word(label: str) -> bool:
-    """False for punctuation and the end mark."""
-    return label != END_MARK and any(map(str.isalnum, label))
+    return el("b", "target", str(word))
 
 
 def flowing(text: str, spans: Sequence[Span], marked: Sequence[Any]) -> Html:
@@ -73,7 +68,7 @@ def flowing(text: str, spans: Sequence[Span], marked: Sequence[Any]) -> Html:
     parts, end = [], 0
     for (start, stop), word in zip(spans, marked, strict=True):
         if start < stop:
-            parts += [" " * (start > end), word]
+            parts += [" ", word] if start > end else [word]
             end = stop
     return join(parts)
 

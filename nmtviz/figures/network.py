@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from nmtviz.figures import vectors
-from nmtviz.figures.markup import Html, bars, el, join, percent, stepper, table, target_word
+from nmtviz.figures.markup import Html, bars, el, join, stepper, table, target_word
+from nmtviz.lesson.wording import percent
 from nmtviz.model.config import ModelConfig
 from nmtviz.results import Internals
 
@@ -13,25 +14,26 @@ def equations(config: ModelConfig) -> dict[str, str]:
     query = "sᵢ" if config.query == "new" else "sᵢ₋₁"
     fed = {
         "attention": ", cᵢ₋₁" if config.query == "new" else ", cᵢ",
-        "fixed": ", C",
+        "fixed": ", c",
         "initial": "",
     }
     summaries = {"transform": "tanh(V h_last)", "last": "h_last", "all": "tanh(V mean(h))"}
-    seen = ["sᵢ"] + ["yᵢ₋₁"] * (config.feed == "recurrence")
-    if config.context != "initial":
-        seen += ["cᵢ" if config.attends else "C"]
-        seen += ["Σⱼ αᵢⱼ xⱼ" if config.attends else "mean(x)"] * config.shortcut
+    seen = ["sᵢ", "yᵢ₋₁"] if config.feed == "recurrence" else ["sᵢ"]
+    if config.context_feeds_output:
+        seen.append("cᵢ" if config.attends else "c")
+    if config.has_shortcut:
+        seen.append("Σⱼ αᵢⱼ xⱼ" if config.attends else "mean(x)")
     norm = "norm({})" if config.norm else "{}"
     additive = f"vᵀ tanh({norm.format(f'W {query}')} + {norm.format('U hⱼ')})"
     bilinear = f"{norm.format(query)}ᵀ {norm.format('W hⱼ')}"
     return {
         "forward": "fⱼ = f(fⱼ₋₁, xⱼ)",
         "backward": "bⱼ = f(bⱼ₊₁, xⱼ),  hⱼ = [fⱼ ; bⱼ]",
-        "summary": f"C = {summaries[config.summary]}",
+        "summary": f"c = {summaries[config.summary]}",
         "scores": "eᵢⱼ = " + (additive if config.score == "additive" else bilinear),
         "weights": "αᵢⱼ = exp(eᵢⱼ) / Σₖ exp(eᵢₖ)",
-        "context": "cᵢ = Σⱼ αᵢⱼ hⱼ" if config.attends else "cᵢ = C",
-        "state": f"sᵢ = f(sᵢ₋₁, yᵢ₋₁{fed[config.context] * (config.feed == 'recurrence')})",
+        "context": "cᵢ = Σⱼ αᵢⱼ hⱼ" if config.attends else "cᵢ = c",
+        "state": f"sᵢ = f(sᵢ₋₁, yᵢ₋₁{fed[config.context] if config.context_feeds_state else ''})",
         "output": f"p(yᵢ) = softmax(g({', '.join(seen)}))",
     }
 
@@ -79,7 +81,7 @@ def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
         ]
     else:
         made_of = "all the notes" if config.summary == "all" else "each reader's last notes"
-        average = " and the average piece" * (config.shortcut and config.context == "fixed")
+        average = " and the average piece" if config.has_shortcut else ""
         sentence = f"Made once, from {made_of}{average}."
         rows.append(told("summary", "One vector.", sentence))
         rows.append(el("div", "cell squeeze", _dots(inside.summary)))

@@ -10,13 +10,14 @@ from nmtviz.figures.markup import (
     ATTENTION,
     FONT,
     NEUTRAL,
-    RIVAL,
+    SECOND,
     Html,
     el,
     picture,
     table,
     text_width,
 )
+from nmtviz.lesson.wording import counted
 from nmtviz.results import Matrix
 
 MEASURES = {
@@ -117,7 +118,7 @@ def lines(
     height: int = 330,
 ) -> Html:
     """One or two curves, told apart by colour, dashes and shape. `marker` is an upright line."""
-    styles = [(ATTENTION, "solid", "circle"), (RIVAL, "dash", "square")]
+    styles = [(ATTENTION, "solid", "circle"), (SECOND, "dash", "square")]
     traces = [
         {
             "type": "scatter",
@@ -165,7 +166,7 @@ def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], key: str, words:
         "tickangle": 0,
     }
     highest = max(band[key] for own in bands.values() for band in own)
-    label = f"Your sentence: {words} word{'s' * (words != 1)}"
+    label = f"Your sentence: {counted(words, 'word')}"
     return lines(
         "by-length",
         MEASURES[key][1],

@@ -9,17 +9,19 @@ from nmtviz.figures.markup import (
     NEUTRAL,
     Html,
     el,
-    percent,
     picture,
     stepper,
     svg,
     table,
     text_width,
 )
-from nmtviz.results import END_MARK, Node
+from nmtviz.lesson.wording import percent
+from nmtviz.results import Node
+from nmtviz.text.words import END_MARK
 
 ROW = 27
 FORK = 20  # room before a word for the line that leads to it
+BADGE_PADDING = 0.6  # ems, around the rank that ends a guess
 NEVER = 10**6
 
 
@@ -45,9 +47,8 @@ class Layout:
         for i, node in enumerate(nodes):
             gap = FORK if self.children[node.parent][1:] else 4
             self.start[i] = self.end[node.parent] + gap
-            self.end[i] = self.start[i] + EM * (
-                text_width(label(node)) + 0.6 * (node.word == END_MARK)
-            )
+            padding = BADGE_PADDING if node.word == END_MARK else 0
+            self.end[i] = self.start[i] + EM * (text_width(label(node)) + padding)
         self.row = {-1: 0}
         self._place()
 
@@ -60,7 +61,7 @@ class Layout:
             parent = self.nodes[chain[0]].parent
             while self.children[chain[-1]]:
                 chain.append(self.children[chain[-1]][0])
-            row = self.row[parent] + bool(taken)
+            row = self.row[parent] + 1 if taken else self.row[parent]
             while taken.get(row, NEVER) < self.end[chain[-1]] + 8:
                 row += 1
             for crossed in range(self.row[parent], row + 1):
@@ -88,12 +89,13 @@ def view(nodes: Sequence[Node], chosen: int = 0) -> Html:
     width, height = max(layout.end.values()) + 4, ROW * (max(layout.row.values()) + 1)
     dropped = Counter(node.step + 1 for node in nodes if node.pruned)
     ended = Counter(node.step for node in nodes if node.word == END_MARK)
-    captions = [
-        f"Step {step + 1} of {steps}"
-        + f": {dropped[step]} dropped" * bool(dropped[step])
-        + f"{',' if dropped[step] else ':'} {ended[step]} finished" * bool(ended[step])
-        for step in range(steps)
-    ]
+
+    def caption(step: int) -> str:
+        counts = {"dropped": dropped[step], "finished": ended[step]}
+        events = ", ".join(f"{count} {event}" for event, count in counts.items() if count)
+        return f"Step {step + 1} of {steps}: {events}" if events else f"Step {step + 1} of {steps}"
+
+    captions = list(map(caption, range(steps)))
     rows = (
         (
             node.step + 1,
@@ -124,7 +126,7 @@ def _node(layout: Layout, index: int, lit: bool) -> Html:
     }
     return el(
         "g",
-        "node" + " lit" * lit,
+        "node lit" if lit else "node",
         el("title", "", f"{node.word}: {percent(node.probability)} likely here"),
         start - fork > 4
         and el(

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from nmtviz.figures import alignment, differences, links
-from nmtviz.figures.markup import Html, el, flowing, join, percent, target_word
+from nmtviz.figures import alignment, links, marking
+from nmtviz.figures.markup import Html, el, flowing, join, target_word
+from nmtviz.lesson import differences
+from nmtviz.lesson.wording import percent
 from nmtviz.results import Hypothesis, Translation
 
 SURPRISING = 0.05
@@ -26,7 +28,7 @@ def before_and_after(before: Hypothesis, after: Hypothesis, read_backs: Sequence
             "section",
             "card",
             el("h3", "", name),
-            el("p", "target output", differences.marked(own, other)),
+            el("p", "target output", marking.against(own, other)),
             read_backs and el("p", "label", "Machine read-back: ", read_backs[i]),
         )
         for i, (name, own, other) in enumerate(
@@ -67,8 +69,8 @@ def pinned(old: tuple[Translation, Hypothesis], new: tuple[Translation, Hypothes
             "section",
             "card",
             el("h3", "", name),
-            el("p", "source", differences.marked_source(translation, edited, "mark")),
-            el("p", "target output", differences.marked(guess, other[1])),
+            el("p", "source", marking.source(translation, edited, "mark")),
+            el("p", "target output", marking.against(guess, other[1])),
             guess.alignment and alignment.pickable("", *own, links.links(*own, 110)),
         )
 

@@ -1,50 +1,60 @@
-"""The recurrent step f (appendix A.1.1).
+"""The recurrent step f (appendix A.1.1), and two other choices for it.
 
-A cell takes `x = W·input + b`, `u = U·state` and its memory, and returns its new memory. The first
-entry of the memory is the state that the rest of the network sees.
+A cell gets its input x and its last state s already multiplied by their weights, as `Wx` and `Us`,
+with the parts for each gate side by side. It returns its new memory.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from nmtviz.model.speed import fusable
-
-Memory = tuple[Tensor, ...]
+Memory = tuple[Tensor, ...]  # the state s that the rest of the network sees, then any private part
 
 
-@fusable
-def gru(x: Tensor, u: Tensor, memory: Memory) -> Memory:
-    # r = σ(x_r + u_r)    z = σ(x_z + u_z)    s' = (1 - z) s + z tanh(x_s + r u_s)
-    x_r, x_z, x_s = x.chunk(3, -1)
-    u_r, u_z, u_s = u.chunk(3, -1)
-    proposal = torch.addcmul(x_s, (x_r + u_r).sigmoid(), u_s).tanh()
-    return (torch.lerp(memory[0], proposal, (x_z + u_z).sigmoid()),)
-
-
-@fusable
-def lstm(x: Tensor, u: Tensor, memory: Memory) -> Memory:
-    # m' = σ(f + 1) m + σ(i) tanh(g)    s' = σ(o) tanh(m')
-    i, f, g, o = (x + u).chunk(4, -1)
-    cell = (f + 1).sigmoid() * memory[1] + i.sigmoid() * g.tanh()
-    return o.sigmoid() * cell.tanh(), cell
-
-
-@fusable
-def rnn(x: Tensor, u: Tensor, memory: Memory) -> Memory:
-    # s' = tanh(x + u)
-    return ((x + u).tanh(),)
-
-
-class Cell(NamedTuple):
-    step: Callable[[Tensor, Tensor, Memory], Memory]
+class Cell(nn.Module):
     gates: int
-    memories: int
 
     def start(self, state: Tensor) -> Memory:
-        return (state, *(torch.zeros_like(state) for _ in range(self.memories - 1)))
+        return (state,)
 
 
-CELLS = {"gru": Cell(gru, 3, 1), "lstm": Cell(lstm, 4, 2), "rnn": Cell(rnn, 1, 1)}
+class GRU(Cell):
+    gates = 3
+
+    def forward(self, Wx: Tensor, Us: Tensor, memory: Memory) -> Memory:
+        (s,) = memory
+        Wx_r, Wx_z, Wx_s = Wx.chunk(3, -1)
+        Us_r, Us_z, Us_s = Us.chunk(3, -1)
+        # r = σ(W_r x + U_r s), the reset gate
+        r = torch.sigmoid(Wx_r + Us_r)
+        # z = σ(W_z x + U_z s), the update gate
+        z = torch.sigmoid(Wx_z + Us_z)
+        # s̃ = tanh(W x + r ∘ U s), where the paper has U (r ∘ s)
+        proposal = torch.tanh(Wx_s + r * Us_s)
+        # s' = (1 - z) ∘ s + z ∘ s̃
+        return ((1 - z) * s + z * proposal,)
+
+
+class LSTM(Cell):
+    gates = 4
+
+    def start(self, state: Tensor) -> Memory:
+        return state, torch.zeros_like(state)
+
+    def forward(self, Wx: Tensor, Us: Tensor, memory: Memory) -> Memory:
+        _, m = memory
+        i, f, g, o = (Wx + Us).chunk(4, -1)
+        # m' = σ(f + 1) ∘ m + σ(i) ∘ tanh(g), where the 1 makes it start out remembering
+        m = torch.sigmoid(f + 1) * m + torch.sigmoid(i) * torch.tanh(g)
+        # s' = σ(o) ∘ tanh(m')
+        return torch.sigmoid(o) * torch.tanh(m), m
+
+
+class PlainRNN(Cell):
+    gates = 1
+
+    def forward(self, Wx: Tensor, Us: Tensor, memory: Memory) -> Memory:
+        # s' = tanh(W x + U s)
+        return (torch.tanh(Wx + Us),)
+
+
+CELLS: dict[str, type[Cell]] = {"gru": GRU, "lstm": LSTM, "rnn": PlainRNN}

@@ -1,67 +1,81 @@
 """Every architectural choice, in one frozen dataclass. No torch here."""
 
-from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from enum import Enum
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
 
 from nmtviz.errors import UserError
-from nmtviz.kinds import is_a
+from nmtviz.validation import built, check_fields
+
+Size = Annotated[int, Meta(ge=2, le=2048)]
+Weight = Annotated[float, Meta(ge=0, le=1)]
 
 
-def _choice(label: str, explanation: str, **options: str) -> Any:
-    metadata = {"label": label, "help": explanation, "options": options}
-    return field(default=next(iter(options)), metadata=metadata)
+class Generation(Enum):
+    """The kinds of model, in the order of their invention. The value is its name on screen."""
+
+    FIXED_VECTOR = "Without attention"
+    ATTENTION = "With attention"
 
 
-def _setting(default: float, label: str, explanation: str, low: float = 0, high: float = 1) -> Any:
-    return field(
-        default=default, metadata={"label": label, "help": explanation, "range": (low, high)}
-    )
+def _setting(default: Any, label: str, explanation: str, **option_labels: str) -> Any:
+    metadata = {"label": label, "help": explanation, "options": option_labels}
+    return field(default=default, metadata=metadata)
 
 
 @dataclass(frozen=True)
 class ModelConfig:
     """The defaults are the bundled attention model. The CLI and the Train page read the labels."""
 
-    cell: str = _choice(
+    cell: Literal["gru", "lstm", "rnn"] = _setting(
+        "gru",
         "Cell",
         "The unit that carries memory from word to word.",
         gru="GRU",
         lstm="LSTM",
         rnn="Plain RNN",
     )
-    encoder: str = _choice(
+    encoder: Literal["bidirectional", "forward"] = _setting(
+        "bidirectional",
         "Encoder",
         "Read the source in both directions, or left to right only.",
         bidirectional="Two-way",
         forward="One-way",
     )
-    context: str = _choice(
+    context: Literal["attention", "fixed", "initial"] = _setting(
+        "attention",
         "Context",
         "Look back at every step, get one fixed vector at every step, or get it once.",
         attention="Attention",
         fixed="Fixed vector at every step",
         initial="Fixed vector as first state",
     )
-    summary: str = _choice(
+    summary: Literal["transform", "last", "all"] = _setting(
+        "transform",
         "Fixed vector",
         "How the whole source is squeezed into one vector.",
         transform="Transform of the last state",
         last="The last state itself",
         all="Transform of all states",
     )
-    score: str = _choice(
+    score: Literal["additive", "bilinear"] = _setting(
+        "additive",
         "Score",
         "How attention rates a source word: a small network, or one product.",
         additive="Additive (Bahdanau)",
         bilinear="Bilinear (Luong)",
     )
-    query: str = _choice(
+    query: Literal["new", "previous"] = _setting(
+        "new",
         "Query",
         "Choose where to look after taking in the last word written, or before.",
         new="The new state",
         previous="The previous state",
     )
-    feed: str = _choice(
+    feed: Literal["recurrence", "output"] = _setting(
+        "recurrence",
         "Context feeds",
         "Whether the context enters the decoder's memory or only picks the next word.",
         recurrence="Recurrence and output",
@@ -71,37 +85,35 @@ class ModelConfig:
     shortcut: bool = _setting(
         True, "Embedding shortcut", "Pass the source words it looks at straight to the output."
     )
-    dropout: float = _setting(
-        0.1, "Dropout", "The share of units switched off at random in training.", high=0.9
+    dropout: Annotated[float, Meta(ge=0, le=0.9)] = _setting(
+        0.1, "Dropout", "The share of units switched off at random in training."
     )
-    entropy_penalty: float = _setting(
+    entropy_penalty: Weight = _setting(
         0.1, "Entropy penalty", "A cost in training for spreading attention thin."
     )
-    glance_loss: float = _setting(
+    glance_loss: Weight = _setting(
         0.3, "Glance loss", "In training, also guess each word from the words looked at alone."
     )
-    embedding_size: int = _setting(256, "Embedding size", "Numbers for each piece.", 2, 2048)
-    encoder_size: int = _setting(256, "Encoder size", "Numbers in each reader's state.", 2, 2048)
-    decoder_size: int = _setting(384, "Decoder size", "Numbers in the writer's state.", 2, 4096)
-    attention_size: int = _setting(128, "Attention size", "Units in the additive score.", 2, 2048)
+    embedding_size: Size = _setting(256, "Embedding size", "Numbers for each piece.")
+    encoder_size: Size = _setting(256, "Encoder size", "Numbers in each reader's state.")
+    decoder_size: Annotated[int, Meta(ge=2, le=4096)] = _setting(
+        384, "Decoder size", "Numbers in the writer's state."
+    )
+    attention_size: Size = _setting(128, "Attention size", "Units in the additive score.")
 
     def __post_init__(self) -> None:
-        for spec in fields(self):
-            value = getattr(self, spec.name)
-            if options := spec.metadata.get("options"):
-                if not isinstance(value, str) or value not in options:
-                    raise UserError(f"{spec.name} is one of {', '.join(options)}, not {value!r}.")
-                continue
-            low, high = spec.metadata["range"]
-            if not is_a(value, spec.type) or not low <= value <= high:
-                wanted = "true or false" if spec.type is bool else f"a number from {low} to {high}"
-                raise UserError(f"{spec.name} is {wanted}, not {value!r}.")
+        check_fields(self)
         for name in unused_settings(self.context):
             if (value := getattr(self, name)) and value != getattr(ModelConfig, name):
                 raise UserError(f"{name} = {value} means nothing with context = {self.context}.")
 
     @property
+    def generation(self) -> Generation:
+        return Generation.ATTENTION if self.context == "attention" else Generation.FIXED_VECTOR
+
+    @property
     def attends(self) -> bool:
+        """Whether it has attention weights to show and to change. To name it, use `generation`."""
         return self.context == "attention"
 
     @property
@@ -113,15 +125,26 @@ class ModelConfig:
         return self.directions * self.encoder_size
 
     @property
+    def context_feeds_output(self) -> bool:
+        return self.context != "initial"
+
+    @property
+    def context_feeds_state(self) -> bool:
+        return self.context != "initial" and self.feed == "recurrence"
+
+    @property
+    def has_shortcut(self) -> bool:
+        return self.shortcut and self.context_feeds_output
+
+    @property
     def sizes(self) -> dict[str, int]:
         return {name: value for name, value in vars(self).items() if name.endswith("_size")}
 
     def changed(self, **changes: Any) -> "ModelConfig":
         """A copy with `changes`, where settings that lose their meaning go back to the default."""
-        if unknown := changes.keys() - {spec.name for spec in fields(self)}:
-            raise UserError(f"The model has no setting called {min(unknown)!r}.")
         unused = unused_settings(changes.get("context", self.context))
-        return replace(self, **{name: getattr(ModelConfig, name) for name in unused} | changes)
+        kept = {name: value for name, value in asdict(self).items() if name not in unused}
+        return built(ModelConfig, kept | changes)
 
 
 def unused_settings(context: str) -> tuple[str, ...]:

@@ -1,13 +1,12 @@
-"""The encoder (section 3.2): one annotation h_j for each source piece, and the fixed vector C."""
+"""The encoder (section 3.2): an annotation h_j for each source piece, and one fixed vector c."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from nmtviz.model.cells import CELLS
 from nmtviz.model.config import ModelConfig
-from nmtviz.model.speed import Linear, pick, times
 
 
 class Source(NamedTuple):
@@ -15,58 +14,73 @@ class Source(NamedTuple):
 
     embedded: Tensor  # x_j   (batch, source, embedding)
     annotations: Tensor  # h_j   (batch, source, annotation)
-    summary: Tensor  # C     (batch, 1, annotation)
-    visible: Tensor  # False at padding   (batch, 1, source)
+    summary: Tensor  # c     (batch, 1, annotation)
+    mask: Tensor  # False at padding   (batch, 1, source)
 
 
-class Reader(nn.Module):
-    """The weights of one RNN."""
+class RNN(nn.Module):
+    """Reads a sequence from its first entry to its last."""
 
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
-        gates = CELLS[config.cell].gates * config.encoder_size
-        self.W = Linear(config.embedding_size, gates)
-        self.U = Linear(config.encoder_size, gates, bias=False)
+        self.size = config.encoder_size
+        self.f = CELLS[config.cell]()
+        self.W = nn.Linear(config.embedding_size, self.f.gates * self.size)
+        self.U = nn.Linear(self.size, self.f.gates * self.size, bias=False)
+
+    def forward(self, x: Tensor) -> Tensor:
+        Wx = self.W(x)
+        memory = self.f.start(Wx.new_zeros(len(x), self.size))
+        states = []
+        for Wx_j in Wx.unbind(1):
+            # h_j = f(x_j, h_{j-1})   (1)
+            memory = self.f(Wx_j, self.U(memory[0]), memory)
+            states.append(memory[0])
+        return torch.stack(states, 1)
 
 
 class Encoder(nn.Module):
     def __init__(self, config: ModelConfig) -> None:
         super().__init__()
         self.config = config
-        self.readers = nn.ModuleList(Reader(config) for _ in range(config.directions))
+        self.forward_rnn = RNN(config)
+        if config.encoder == "bidirectional":
+            self.backward_rnn = RNN(config)
         if config.summary != "last":
-            self.V = Linear(config.annotation_size, config.annotation_size)
+            self.V = nn.Linear(config.annotation_size, config.annotation_size)
 
-    def forward(self, embedded: Tensor, real: Tensor) -> Source:
-        """`real` (batch, source) is False at the padding, which follows each sentence."""
-        lengths = real.sum(1, keepdim=True)
-        inputs = [embedded]
-        if self.config.directions == 2:
-            # Each sentence is mirrored within its own length, so padding is still read last.
-            mirror = (lengths - 1 - torch.arange(real.shape[1], device=real.device)) % real.shape[1]
-            inputs.append(pick(embedded, mirror))
-        states = self._read(inputs)
-        last = torch.cat([pick(state, lengths - 1) for state in states], -1)
-        if self.config.directions == 2:
-            states[1] = pick(states[1], mirror)
-        annotations = torch.cat(states, -1)  # h_j = [forward_j ; backward_j]
+    def forward(self, x: Tensor, mask: Tensor) -> Source:
+        """`mask` (batch, source) is False at the padding, which follows each sentence."""
+        lengths = mask.sum(1, keepdim=True)
+        annotations = self.forward_rnn(x)
+        last = _at(annotations, lengths - 1)
+        if self.config.encoder == "bidirectional":
+            backward = _reversed(self.backward_rnn(_reversed(x, lengths)), lengths)
+            # h_j = [→h_j ; ←h_j]   (7)
+            annotations = torch.cat([annotations, backward], -1)
+            last = torch.cat([last, backward[:, :1]], -1)  # each RNN's state when it has read all
 
-        # C = last,   C = tanh(V last)   or   C = tanh(V mean_j h_j)
-        summary = last
-        if self.config.summary == "all":
-            summary = (real / lengths)[:, None].to(annotations.dtype) @ annotations
-        if self.config.summary != "last":
-            summary = self.V(summary).tanh()
-        return Source(embedded, annotations, summary, real[:, None])
+        # c = q(h_1, …, h_T), in one of three ways
+        if self.config.summary == "last":
+            summary = last
+        elif self.config.summary == "transform":
+            summary = torch.tanh(self.V(last))
+        else:
+            summary = torch.tanh(self.V(mean(annotations, mask[:, None])))
+        return Source(x, annotations, summary, mask[:, None])
 
-    def _read(self, inputs: list[Tensor]) -> list[Tensor]:
-        """h_j = f(h_{j-1}, x_j), with the readers side by side, each on its own input."""
-        cell, readers = CELLS[self.config.cell], cast(list[Reader], self.readers)
-        words = torch.stack([reader.W(x) for reader, x in zip(readers, inputs, strict=True)])
-        U = times(torch.stack([reader.U.weight for reader in readers]).mT)
-        memory = cell.start(words.new_zeros(*words.shape[:2], self.config.encoder_size))
-        states = []
-        for x in words.unbind(2):  # (readers, batch, gates)
-            memory = cell.step(x, U(memory[0]), memory)
-            states.append(memory[0])
-        return list(torch.stack(states, 2))
+
+def mean(vectors: Tensor, mask: Tensor) -> Tensor:
+    """The mean of each sentence's vectors, padding aside: (batch, 1, features)."""
+    return vectors.masked_fill(~mask.mT, 0).sum(1, keepdim=True) / mask.sum(-1, keepdim=True)
+
+
+def _reversed(sequences: Tensor, lengths: Tensor) -> Tensor:
+    """Each sentence from its last piece to its first, so that its padding still comes after it."""
+    places = torch.arange(sequences.shape[1], device=sequences.device)
+    return _at(sequences, torch.where(places < lengths, lengths - 1 - places, places))
+
+
+def _at(sequences: Tensor, places: Tensor) -> Tensor:
+    """`sequences[b, places[b, k]]` for every b and k."""
+    return sequences.gather(1, places[..., None].expand(-1, -1, sequences.shape[-1]))

@@ -1,15 +1,19 @@
-"""The whole encoder-decoder, around one table of embeddings."""
+"""The whole encoder-decoder. `protocol.Model` says what each method takes and gives."""
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
+from nmtviz.model.attention import Attended
 from nmtviz.model.config import ModelConfig
-from nmtviz.model.decoder import Decoder, State, Steps
+from nmtviz.model.decoder import Decoder, DecoderState
 from nmtviz.model.dropout import Dropout
-from nmtviz.model.encoder import Encoder
-from nmtviz.model.output import FORMS, Output, Prediction
-from nmtviz.model.speed import Product, linear, pack, rows, tabulated
-from nmtviz.vocabulary import PAD, START
+from nmtviz.model.embedding import Embedding
+from nmtviz.model.encoder import Encoder, Source, mean
+from nmtviz.model.output import Output
+from nmtviz.model.protocol import Prediction
+from nmtviz.model.readout import Readout
+from nmtviz.text.pieces import PAD, START
 
 
 class Network(nn.Module):
@@ -17,62 +21,77 @@ class Network(nn.Module):
         super().__init__()
         self.config = config
         size = config.embedding_size
-        self.embeddings = nn.Parameter(torch.randn(pieces, size) / (2 * size**0.5))
-        self.form_embeddings = nn.Parameter(torch.randn(FORMS, size) / 4)
+        self.embedding = Embedding(pieces, size)
         self.dropout = Dropout(config.dropout)
         self.encoder = Encoder(config)
         self.decoder = Decoder(config)
-        self.output = Output(config, pieces)
-        # Three functions of a piece alone, which `freeze` turns into tables.
-        self.embed: Product = self._embed  # y
-        self.as_word: Product = lambda piece: self.decoder.W(self.embed(piece))  # W y
-        self.as_form: Product = lambda piece: self.output.form_of_piece(self.embed(piece))
+        self.output = Output(config)
+        self.readout = Readout(self.embedding)
+        self.glance = nn.Linear(size, size) if config.attends and config.glance_loss else None
 
-    def freeze(self, bfloat16: bool) -> None:
-        """Gets ready to translate fast. After this the network cannot be trained or moved."""
-        for name, weight in self.named_parameters():
-            # Rounding inside attention's score would show in the matrix. Elsewhere it does not.
-            if bfloat16 and not name.startswith("decoder.attention."):
-                weight.data = weight.data.bfloat16()
-        pack(self.requires_grad_(False).eval())
-        every_piece = torch.arange(len(self.embeddings), device=self.embeddings.device)
-        self.embed = tabulated(self.embed, every_piece)
-        self.as_word = tabulated(self.as_word, every_piece)
-        self.as_form = tabulated(self.as_form, every_piece)
+    def forward(self, pieces: Tensor, forms: Tensor, target: Tensor) -> Tensor:
+        """The log-probability of every piece, at each step of the translations `target`."""
+        return self.readout(self.teacher_force(self.encode(pieces, forms), target).piece)
 
-    def _embed(self, pieces: Tensor) -> Tensor:
-        # As inputs, all embeddings have one length. Left free, they grow until the gates saturate.
-        return nn.functional.rms_norm(rows(self.embeddings, pieces), (self.config.embedding_size,))
+    def encode(self, pieces: Tensor, forms: Tensor) -> DecoderState:
+        x = self.dropout(self.embedding(pieces, forms))
+        return self.decoder.start(self.encoder(x, pieces != PAD))
 
-    def read(self, pieces: Tensor, forms: Tensor) -> Steps:
-        """Encodes padded sources (batch, source)."""
-        embedded = self.embed(pieces) + nn.functional.embedding(forms, self.form_embeddings)
-        return Steps(self.decoder, self.encoder(self.dropout(embedded), pieces != PAD))
+    def step(
+        self, state: DecoderState, previous: Tensor, allowed: Tensor | None = None
+    ) -> tuple[DecoderState, Prediction]:
+        y = self.embedding(previous)
+        state, attended = self.decoder(state, y, allowed)
+        return state, self._predict(state.source, state.memory[0], attended, y)
 
-    def advance(
-        self, steps: Steps, state: State, previous: Tensor, allowed: Tensor | None = None
-    ) -> tuple[State, Prediction]:
-        """One step, after the pieces `previous` (batch, hypotheses)."""
-        state = steps.step(state, self.as_word(previous), allowed)
-        return state, self.output(state, self.embed(previous))
+    def reorder(
+        self, state: DecoderState, parents: Tensor, sentences: Tensor | None = None
+    ) -> DecoderState:
+        source, keys, memory, context = state
+        if sentences is not None:
+            source = Source(*(part[sentences] for part in source))
+            keys = None if keys is None else keys[sentences]
+        memory = tuple(_rows(part, parents) for part in memory)
+        context = source.summary if keys is None else _rows(context, parents)
+        return DecoderState(source, keys, memory, context)
 
-    def follow(self, steps: Steps, target: Tensor) -> tuple[State, Prediction]:
-        """Every step of known translations (batch, target), laid side by side."""
-        previous = nn.functional.pad(target[:, :-1], (1, 0), value=START)
-        embedded = self.dropout(self.embed(previous))
-        states = [steps.first]
-        for word in self.decoder.W(embedded.transpose(0, 1).contiguous()):
-            states.append(steps.step(states[-1], word[:, None]))
-        memories, *others = zip(*states[1:], strict=True)
-        s = torch.cat([memory[0] for memory in memories], 1)
-        state = State((s,), *(torch.cat(parts, 1) for parts in others))
-        return state, self.output(state, embedded)
+    def teacher_force(
+        self, state: DecoderState, target: Tensor, allowed: Tensor | None = None
+    ) -> Prediction:
+        y = self.dropout(self.previous_pieces(target))
+        return self._predict(state.source, *self.unroll(state, y, allowed), y)
 
-    def logits(self, t: Tensor) -> Tensor:
-        # p(y_i) = softmax(E t_i + b)
-        return linear(t, self.embeddings, self.output.bias)
+    def previous_pieces(self, target: Tensor) -> Tensor:
+        """The embedding of y_{i-1} for each step i."""
+        return self.embedding(functional.pad(target[:, :-1], (1, 0), value=START))
 
-    def form_logits(self, known: Tensor, pieces: Tensor) -> Tensor:
-        """Scores for each case and spacing of `pieces`."""
-        hidden = (known + self.as_form(pieces)).relu()
-        return self.output.form(hidden) + nn.functional.embedding(pieces, self.output.form_bias)
+    def unroll(
+        self, state: DecoderState, y: Tensor, allowed: Tensor | None = None
+    ) -> tuple[Tensor, Attended | None]:
+        """The decoder's states, and what it attended to, with all the steps side by side."""
+        states, looks = [], []
+        for y_i in y.split(1, dim=1):
+            state, attended = self.decoder(state, y_i, allowed)
+            states.append(state.memory[0])
+            looks.append(attended)
+        if state.keys is None:
+            return torch.cat(states, 1), None
+        return torch.cat(states, 1), Attended(*(torch.cat(x, 1) for x in zip(*looks, strict=True)))
+
+    def _predict(
+        self, source: Source, s: Tensor, attended: Attended | None, y: Tensor
+    ) -> Prediction:
+        if attended is None:
+            context = source.summary.expand(-1, s.shape[1], -1)
+            average = mean(source.embedded, source.mask).expand(-1, s.shape[1], -1)
+            return Prediction(*self.output(s, context, y, average))
+        # Σ_j α_ij x_j: the source's embeddings, blended as its annotations are
+        looked_at = attended.weights @ source.embedded
+        t, form = self.output(s, attended.context, y, looked_at)
+        glance = self.glance(looked_at) if self.training and self.glance else None
+        return Prediction(t, form, attended.weights, glance)
+
+
+def _rows(hypotheses: Tensor, rows: Tensor) -> Tensor:
+    """Looks `rows` up among the hypotheses of all the sentences, counted through."""
+    return torch.embedding(hypotheses.flatten(0, 1), rows)

@@ -11,23 +11,28 @@ import shutil
 import subprocess
 import sys
 import threading
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from nmtviz import files
 from nmtviz.errors import UserError
 from nmtviz.model.config import ModelConfig
+from nmtviz.store import files
+from nmtviz.store.card import UNNAMED
 from nmtviz.training.recipe import Recipe
+
+LONGEST_NAME = 40
+PATIENCE_SECONDS = 60  # for another visitor's start to finish
 
 
 @dataclass
 class Status:
     learners: list[dict[str, Any]]  # each model's name, label and history
     running: bool = True
+    languages: list[str] = field(default_factory=UNNAMED.copy)
     measure: str = "bleu"  # the score to show; built-in tasks have one right answer
     device: str = ""
     tokens: int = 0  # for each model, in all
@@ -62,7 +67,7 @@ def status() -> Status | None:
     path = folder() / "status.json"
     if not path.exists():
         return None
-    with lock("start", 60):
+    with lock("start", PATIENCE_SECONDS):
         running = _is_running()
         found = Status(**json.loads(path.read_bytes()))
     if found.running and not running:
@@ -72,7 +77,7 @@ def status() -> Status | None:
 
 def start(name: str, recipes: list[Recipe], length: float = 1.0) -> None:
     """Trains a model for each recipe, for `length` times the usual number of tokens."""
-    with lock("start", 60):
+    with lock("start", PATIENCE_SECONDS):
         if _is_running():
             raise UserError("A run is already going. Stop it first.")
         (folder() / "stop").unlink(missing_ok=True)
@@ -90,7 +95,7 @@ def start(name: str, recipes: list[Recipe], length: float = 1.0) -> None:
             [sys.executable, "-m", "nmtviz.training.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            cwd=Path(files.__file__).parent.parent,
+            cwd=files.PACKAGE.parent,
             env=os.environ | {"NMTVIZ_HOME": str(files.data_folder().resolve())},
             start_new_session=True,  # Ctrl-C ends the app, and the worker then saves and follows
         )
@@ -122,8 +127,8 @@ def _with_own_files(recipes: list[Recipe]) -> list[Recipe]:
 
 
 def _free_names(name: str, configs: list[ModelConfig]) -> list[str]:
-    stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:40] or "corpus"
-    kinds = [config.context for config in configs]
+    stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:LONGEST_NAME] or "corpus"
+    kinds: list[str] = [config.context for config in configs]
     if len(set(kinds)) < len(kinds):
         kinds = [f"{kind}{number}" for number, kind in enumerate(kinds, 1)]
     taken = [known.lower() for known in files.known_models()]
@@ -132,6 +137,6 @@ def _free_names(name: str, configs: list[ModelConfig]) -> list[str]:
 
 
 def _labels(configs: list[ModelConfig]) -> list[str]:
-    if len({config.attends for config in configs}) == len(configs):
-        return ["With attention" if config.attends else "Without attention" for config in configs]
+    if len({config.generation for config in configs}) == len(configs):
+        return [config.generation.value for config in configs]
     return [f"Model {number + 1}" for number in range(len(configs))]

@@ -1,4 +1,4 @@
-"""What training minimises: the surprise at the right translation, plus two terms for attention."""
+"""What training minimises: the right translation's cross-entropy, and two terms for attention."""
 
 from typing import Any
 
@@ -6,80 +6,64 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from nmtviz.model.network import Network
-from nmtviz.model.speed import rows
+from nmtviz.model.protocol import Model
+from nmtviz.runtime.cross_entropy import linear_cross_entropy
+from nmtviz.text.pieces import PAD
+from nmtviz.text.vocabulary import Vocabulary
 from nmtviz.training.batches import Batch
-from nmtviz.vocabulary import PAD, Vocabulary
+
+LEAST_CHANCE = 0.02  # so that even a piece that no target has is scored now and then
+TINY = 1e-9  # in place of a weight of zero, whose logarithm is infinite
 
 
 class Loss:
-    def __init__(self, network: Network, vocabulary: Vocabulary, samples: int) -> None:
-        self.network = network
-        self.chance: Tensor | None = None
+    def __init__(
+        self, model: Model[Any], vocabulary: Vocabulary, samples: int, glance_loss: float
+    ) -> None:
+        self.model, self.glance_loss = model, glance_loss
+        self.chance: Tensor | None = None  # each piece's, of being in the sampled softmax
         if 0 < samples < len(vocabulary):
             weight = torch.from_numpy(vocabulary.counts[1] + 1).sqrt()
-            self.chance = (samples * weight / weight.sum()).clamp(0.02, 1)
+            self.chance = (samples * weight / weight.sum()).clamp(LEAST_CHANCE, 1)
 
     def __call__(self, batch: Batch, penalty: Tensor) -> tuple[Tensor, Tensor]:
-        """The loss to minimise and its surprise part alone, each summed over the target pieces."""
-        network, config = self.network, self.network.config
-        steps = network.read(batch.source, batch.source_forms)
-        state, prediction = network.follow(steps, batch.target)
-        real = batch.target != PAD
-        rivals = self._rivals(batch)
-        surprise = (_Surprise.apply(prediction.piece, *rivals) * real).sum()
-        forms = network.form_logits(prediction.form, batch.target).float()
-        misspelt = -forms.log_softmax(-1).gather(-1, batch.target_forms[..., None])[..., 0]
-        loss = surprise + (misspelt * real).sum()
-        if config.attends:
-            entropy = -(state.weights * state.weights.clamp(min=1e-9).log()).sum(-1)
-            loss = loss + penalty * (entropy * real).sum()
-        if config.attends and config.glance_loss:
+        """The loss to minimise and its cross-entropy part, each summed over the target pieces."""
+        model = self.model
+        state = model.encode(batch.source, batch.source_forms)
+        prediction = model.teacher_force(state, batch.target)
+        padding = batch.target == PAD
+
+        def total(losses: Tensor) -> Tensor:
+            return losses.masked_fill(padding, 0).sum()
+
+        candidates = self._candidates(batch)
+        cross_entropy = total(linear_cross_entropy(prediction.piece, *candidates))
+        forms = model.readout.form_logits(prediction.form, batch.target).float()
+        misspelt = functional.cross_entropy(forms.mT, batch.target_forms, reduction="none")
+        loss = cross_entropy + total(misspelt)
+        if prediction.weights is not None:
+            entropy = -(prediction.weights * prediction.weights.clamp(min=TINY).log()).sum(-1)
+            loss = loss + penalty * total(entropy)
+        if prediction.glance is not None:
             # Any annotation can carry a word's meaning, but only that word's own embedding can. So
             # guessing from the blended embeddings alone rewards looking at the word itself.
-            guess = network.output.glance(state.looked_at)
-            loss = loss + config.glance_loss * (_Surprise.apply(guess, *rivals) * real).sum()
-        return loss, surprise.detach()
+            guessed = total(linear_cross_entropy(prediction.glance, *candidates))
+            loss = loss + self.glance_loss * guessed
+        return loss, cross_entropy.detach()
 
-    def _rivals(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
-        """The rows of the output layer to score against, and the target's places among them.
+    def _candidates(self, batch: Batch) -> tuple[Tensor, Tensor, Tensor]:
+        """The readout's rows and biases to score against, and the target's places among them.
 
         After Jean et al. (2015): the batch's own pieces and a sample of the others, each raised by
         its chance of being drawn, so that the softmax's denominator is right on average.
         """
-        embeddings, bias = self.network.embeddings, self.network.output.bias
+        layer = self.model.readout.E
         if self.chance is None:
-            return embeddings, bias, batch.target
+            return layer.weight, layer.bias, batch.target
         chance = self.chance.clone()
         chance[batch.source] = chance[batch.target] = 1
         drawn = torch.rand_like(chance) < chance
         chosen = drawn.nonzero()[:, 0]
         places = drawn.cumsum(0) - 1
-        return (
-            rows(embeddings, chosen),
-            bias[chosen] - chance[chosen].log(),
-            places[batch.target],
-        )
-
-
-class _Surprise(torch.autograd.Function):
-    """-log softmax(E t + b)[target], whose gradient at the logits is softmax - onehot.
-
-    Written out, it passes over the large matrix of logits once and not five times.
-    """
-
-    @staticmethod
-    def forward(ctx: Any, t: Tensor, embeddings: Tensor, bias: Tensor, target: Tensor) -> Tensor:
-        embeddings, target = embeddings.to(t.dtype), target.reshape(-1, 1)
-        error = functional.linear(t.flatten(0, 1), embeddings, bias.to(t.dtype))
-        error = error.softmax(-1, dtype=t.dtype)
-        right = error.gather(1, target)
-        ctx.save_for_backward(t, embeddings, error.scatter_(1, target, right - 1))
-        return -right.float().clamp(min=1e-30).log().view(t.shape[:2])
-
-    @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, Tensor, None]:
-        t, embeddings, error = ctx.saved_tensors
-        scale = gradients[0].reshape(-1, 1).to(t.dtype)
-        of_rows = torch.cat([scale * t.flatten(0, 1), scale], 1).T @ error
-        return (scale * (error @ embeddings)).view_as(t), of_rows[:-1].T, of_rows[-1], None
+        rows = self.model.readout.embedding.E(chosen)
+        return rows, layer.bias[chosen] - chance[chosen].log(), places[batch.target]

@@ -6,6 +6,10 @@ from torch import Tensor
 from nmtviz.model.network import Network
 from nmtviz.training.recipe import Recipe
 
+TABLES = ("embedding.", "readout.form_bias")  # parameters that have a row for each piece or form
+TABLE_PACE = 1.5  # a row is seldom used, so it learns this much faster when it is
+SLOWEST = 0.02  # of the full rate, so that the first and last updates still count
+
 
 class Optimiser:
     def __init__(self, network: Network, recipe: Recipe) -> None:
@@ -13,17 +17,19 @@ class Optimiser:
         self.parameters = dict(network.named_parameters())
         matrices, tables, vectors = list[Tensor](), list[Tensor](), list[Tensor]()
         for name, parameter in self.parameters.items():
-            if parameter.dim() == 1:
+            if parameter.squeeze().dim() < 2:
                 vectors.append(parameter)
+            elif name.startswith(TABLES):
+                tables.append(parameter)
             else:
-                (matrices if name.endswith(".weight") else tables).append(parameter)
+                matrices.append(parameter)
         decay = recipe.weight_decay
         self.parts: list[torch.optim.Optimizer] = [
             torch.optim.Muon(
                 matrices, weight_decay=decay, momentum=0.9, adjust_lr_fn="match_rms_adamw"
             ),
             torch.optim.AdamW(
-                [{"params": tables, "pace": 1.5}, {"params": vectors, "weight_decay": 0.0}],
+                [{"params": tables, "pace": TABLE_PACE}, {"params": vectors, "weight_decay": 0.0}],
                 betas=(0.9, 0.98),
                 weight_decay=decay,
                 fused=True,
@@ -35,7 +41,7 @@ class Optimiser:
         recipe = self.recipe
         rise = progress / recipe.warmup if recipe.warmup else 1
         fall = (1 - progress) / recipe.cooldown if recipe.cooldown else 1
-        rate = recipe.learning_rate * max(0.02, min(1, rise, fall))
+        rate = recipe.learning_rate * max(SLOWEST, min(1, rise, fall))
         for part in self.parts:
             for group in part.param_groups:
                 group["lr"] = rate * group.get("pace", 1)

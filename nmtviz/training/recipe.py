@@ -1,14 +1,22 @@
 """A recipe says everything that decides a training run. It is read from a TOML file."""
 
 import tomllib
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
 
 from nmtviz.corpus import tasks
 from nmtviz.errors import UserError
-from nmtviz.kinds import is_a
 from nmtviz.model.config import PRESETS, ModelConfig
+from nmtviz.store.card import UNNAMED, Languages
+from nmtviz.validation import built, check_fields, checked
+
+Count = Annotated[int, Meta(ge=0)]
+Size = Annotated[int, Meta(ge=1)]
+Amount = Annotated[float, Meta(ge=0)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 
 
 @dataclass(frozen=True)
@@ -20,79 +28,67 @@ class Data:
     target_file: str = ""
     columns: list[int] = field(default_factory=list)  # source and target, counted from 1
     credit: str = ""
-    share: float = 1.0  # of the examples drawn, relative to the other corpora
-    cooldown_share: float = 0.0  # its share once the cooldown begins; 0 keeps `share`
-    join: float = 0.0  # the share of examples that are several sentences in a row
-    swap: float = 0.0  # extra examples with made-up names and numbers, as a share of the rest
-    mistype: float = 0.0  # the share of sources that lose their capitals or punctuation
+    share: Annotated[float, Meta(gt=0)] = 1.0  # of the examples drawn, relative to other corpora
+    cooldown_share: Amount = 0.0  # its share once the cooldown begins; 0 keeps `share`
+    # Shares of the examples:
+    join: Share = 0.0  # several sentences in a row
+    mistype: Share = 0.0  # sources that lose their capitals or punctuation
+    typos: Share = 0.0  # sources with misspelt words
+    # Extra examples, for each real one:
+    swap: Share = 0.0  # with made-up names and plain numbers
+    numbers: Share = 0.0  # with numbers as people write them
+    made: Annotated[float, Meta(ge=0, le=10)] = 0.5  # with words from these lists:
+    words: list[str] = field(default_factory=list)  # the first of several is preferred
 
     def __post_init__(self) -> None:
+        check_fields(self)
         if bool(self.task) == bool(self.files):
             raise UserError("Each [[data]] needs either a task or files.")
-        if self.share <= 0 or max(self.join, self.swap, self.mistype) > 1:
-            raise UserError("In [[data]], share is above 0, and join, swap and mistype at most 1.")
 
 
 @dataclass(frozen=True)
 class Recipe:
     data: list[Data]
     model: ModelConfig = PRESETS["attention"]
-    languages: list[str] = field(default_factory=lambda: ["source", "target"])
+    languages: Languages = field(default_factory=UNNAMED.copy)
     reverse: bool = False  # translate from the second column into the first
     dev: str = ""  # pairs to score on; without it, some training pairs are set aside
     exclude: list[str] = field(default_factory=list)  # pairs never to train on, such as test sets
-    vocabulary_size: int = 8000
-    max_pieces: int = 130  # longer examples are left out
-    tokens: int = 0  # target pieces to train on; 0 suits it to the corpus
-    batch_tokens: int = 2000
-    batches_per_update: int = 1
-    learning_rate: float = 0.004
-    weight_decay: float = 0.1
-    warmup: float = 0.02  # the share of the run over which the learning rate rises
-    cooldown: float = 0.6  # the share over which it falls to zero
-    penalty_ramp: float = 0.25  # the share over which the entropy penalty rises to its full size
-    softmax_samples: int = 0  # rival pieces drawn for each batch; 0 uses the whole vocabulary
+    drop_offensive: bool = False  # leave out pairs with slurs, obscenities or sexual violence
+    vocabulary_size: Size = 8000
+    max_pieces: Size = 130  # longer examples are left out
+    tokens: Count = 0  # target pieces to train on; 0 suits it to the corpus
+    batch_tokens: Size = 2000
+    batches_per_update: Size = 1
+    learning_rate: Amount = 0.004
+    weight_decay: Amount = 0.1
+    warmup: Amount = 0.02  # the share of the run over which the learning rate rises
+    cooldown: Amount = 0.6  # the share over which it falls to zero
+    penalty_ramp: Amount = 0.25  # the share over which the entropy penalty rises to its full size
+    softmax_samples: Count = 0  # other pieces drawn for each batch; 0 uses the whole vocabulary
     compile: bool = False  # fuse the elementwise steps; needs a C++ compiler on the CPU
-    storage: str = "float32"  # or "int8", a quarter of the size
-    seed: int = 1
+    storage: Literal["float32", "int8"] = "float32"
+    licence: str = ""  # of the weights, for the card
+    seed: Count = 1
 
     def __post_init__(self) -> None:
+        check_fields(self)
         if not self.data:
             raise UserError("A recipe needs at least one [[data]] table.")
-        for name in ("vocabulary_size", "batch_tokens", "batches_per_update"):
-            if getattr(self, name) < 1:
-                raise UserError(f"{name} must be at least 1.")
-        if self.storage not in ("float32", "int8"):
-            raise UserError(f"storage is float32 or int8, not {self.storage!r}.")
-        if len(self.languages) != 2:
-            raise UserError("languages is a list of two names: the source's and the target's.")
-
-    def departures(self) -> list[str]:
-        """How this training differs from that of Bahdanau et al. (2015), in plain words."""
-        noisy = any(data.join or data.swap or data.mistype for data in self.data)
-        differences = {
-            "It was trained with Muon and AdamW, not Adadelta.": True,
-            "On the CPU, training scores each word against a sample of rivals, not all of them.": (
-                self.softmax_samples > 0
-            ),
-            "Some training pairs were joined, mistyped, or given made-up names and numbers.": noisy,
-            "Its weights are stored as 8-bit integers.": self.storage == "int8",
-        }
-        return [text for text, differs in differences.items() if differs]
 
 
 def read_recipe(path: Path) -> Recipe:
     try:
         return from_table(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except (ValueError, TypeError, AttributeError) as error:
+    except ValueError as error:
         raise UserError(f"{path} is not a valid recipe: {error}") from error
 
 
 def from_table(table: dict[str, Any]) -> Recipe:
-    model = dict(table.pop("model", {}))
+    model = checked("[model]", table.get("model", {}), dict[str, Any])
     config = preset(model.pop("preset", "attention")).changed(**model)
-    data = [_build(Data, entry) for entry in table.pop("data", [])]
-    return _build(Recipe, table, data=data, model=config)
+    entries = checked("[[data]]", table.get("data", []), list[dict[str, Any]])
+    return built(Recipe, table | {"model": config, "data": [built(Data, each) for each in entries]})
 
 
 def for_task(name: str) -> Recipe:
@@ -113,7 +109,7 @@ def for_task(name: str) -> Recipe:
 
 def for_files(files: list[Path], columns: list[int]) -> Recipe:
     """For a user's own corpus: one file of pairs, or two line-aligned files."""
-    second = str(files[1]) if files[1:] else ""
+    second = str(files[1]) if len(files) > 1 else ""
     return Recipe(
         [Data(files=[str(files[0])], target_file=second, columns=columns)],
         ModelConfig(embedding_size=128, encoder_size=128, decoder_size=256, attention_size=64),
@@ -123,18 +119,4 @@ def for_files(files: list[Path], columns: list[int]) -> Recipe:
 
 
 def preset(name: str) -> ModelConfig:
-    if name not in PRESETS:
-        raise UserError(f"preset is one of {', '.join(PRESETS)}, not {name!r}.")
-    return PRESETS[name]
-
-
-def _build(kind: Any, table: dict[str, Any], **built: Any) -> Any:
-    types = {spec.name: spec.type for spec in fields(kind)}
-    for name, value in table.items():
-        if name not in types:
-            raise UserError(f"there is no setting called {name!r}.")
-        if not is_a(value, types[name]):
-            raise UserError(f"{name} cannot be {value!r}: it is the wrong kind of value.")
-        if isinstance(value, int | float) and not value >= 0:
-            raise UserError(f"{name} cannot be {value}.")
-    return kind(**table, **built)
+    return PRESETS[checked("preset", name, Literal[tuple(PRESETS)])]

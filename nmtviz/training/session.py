@@ -11,10 +11,10 @@ from tempfile import TemporaryFile
 import torch
 from filelock import FileLock, Timeout
 
-from nmtviz.checkpoint import Checkpoint
-from nmtviz.devices import keep_freed_memory
 from nmtviz.errors import UserError
-from nmtviz.files import cache_folder
+from nmtviz.runtime.memory import keep_freed_memory
+from nmtviz.store.checkpoint import Checkpoint
+from nmtviz.store.files import cache_folder
 from nmtviz.training import team
 from nmtviz.training.mix import Mix
 from nmtviz.training.recipe import Recipe

@@ -3,26 +3,26 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from nmtviz import checkpoint, devices
-from nmtviz.card import Card, network_departures
-from nmtviz.checkpoint import Checkpoint
 from nmtviz.errors import UserError
-from nmtviz.model.network import Network
+from nmtviz.runtime import devices
+from nmtviz.store import checkpoint
+from nmtviz.store.checkpoint import Checkpoint
+from nmtviz.text.sightings import Tally
 from nmtviz.training import batches, history
 from nmtviz.training.gradients import Gradients
 from nmtviz.training.mix import COOLDOWN_POOL, Mix
 from nmtviz.training.optimiser import Optimiser
+from nmtviz.training.start import fresh, resumed
 from nmtviz.training.team import Team
-from nmtviz.vocabulary import Vocabulary
 
-VOCABULARY_SAMPLE = 330_000  # pairs
+LARGEST_GRADIENT = 1.0  # in length, as in the paper
 
 
 @dataclass(frozen=True)
@@ -54,48 +54,15 @@ class Trainer:
         """Goes on from the last save if `resume` and there is one, else from `start` or nothing."""
         self.mix, self.recipe, self.out, self.device = mix, mix.recipe, out, device
         self.team = Team(device)
-        settings = asdict(self.recipe)
-        identity = settings.pop("model") | settings | {"corpus": mix.fingerprint}
         if resume and resume_file(out).exists():
-            self.model = checkpoint.load(resume_file(out))
-            _check_same("Cannot resume", self.model.run["identity"], identity)
+            self.model = resumed(mix, resume_file(out))
         else:
-            self.model = self._continued(start) if start else self._untrained()
-            self.model.run = {"identity": identity, "tokens": 0, "batches": 0, "position": (0, 0)}
-            self._describe(self.model.card)
+            self.model = fresh(mix, start)
+        self.tallies = (Tally(), Tally())  # of the words seen on each side since the last save
         self.network = self.model.network.to(device)
         self.optimiser = Optimiser(self.network, self.recipe)
         self.optimiser.restore(self.model.optimiser)
         self.gradients = Gradients(self.network, self.model.vocabulary, self.recipe)
-
-    def _untrained(self) -> Checkpoint:
-        vocabulary = Vocabulary.learn(
-            self.mix.sample(VOCABULARY_SAMPLE), self.recipe.vocabulary_size
-        )
-        torch.manual_seed(self.recipe.seed)
-        network = Network(self.recipe.model, len(vocabulary))
-        # It starts out knowing how common each piece is, which it would spend its first steps on.
-        network.output.bias.data = torch.from_numpy(vocabulary.counts[1] + 0.1).log().log_softmax(0)
-        return Checkpoint(network, vocabulary, Card(self.recipe.languages))
-
-    def _continued(self, start: Checkpoint) -> Checkpoint:
-        config = self.recipe.model
-        free = {"dropout": config.dropout, "entropy_penalty": config.entropy_penalty}
-        _check_same(
-            "Cannot continue that model", asdict(start.network.config) | free, asdict(config)
-        )
-        network = Network(config, len(start.vocabulary))
-        network.load_state_dict(start.network.state_dict())
-        start.card.scores = {}  # they were the earlier weights'
-        return Checkpoint(network, start.vocabulary, start.card)
-
-    def _describe(self, card: Card) -> None:
-        for data, pairs in zip(self.recipe.data, self.mix.corpora, strict=True):
-            name = data.task or ", ".join(Path(file).name for file in data.files)
-            entry = {"name": name, "pairs": len(pairs), "credit": data.credit}
-            card.data += [entry] * (entry not in card.data)
-        card.departures = network_departures(self.recipe.model) + self.recipe.departures()
-        card.examples = [source for source, _ in self.mix.probes + self.mix.dev[:4]]
 
     def train(
         self, stop: Callable[[], bool] = lambda: False, save_seconds: float = 120
@@ -105,7 +72,7 @@ class Trainer:
         stream = batches.stream(self.mix, self.model.vocabulary, run["position"])
         remixes = any(data.cooldown_share for data in recipe.data)
         per_update = max(recipe.batches_per_update, self.team.size)
-        recorder = history.Recorder(self.model, self.mix)
+        recorder = history.Recorder(self.model, self.mix.corpora)
         if not card.history and self.team.leads:
             recorder.record()
         began = saved = time.monotonic()
@@ -116,12 +83,14 @@ class Trainer:
                 stream = batches.stream(self.mix, self.model.vocabulary, (COOLDOWN_POOL, 0))
             drawn = list(islice(stream, per_update))
             with devices.enough_memory("Lower batch_tokens in the recipe, or use --device cpu."):
-                loss, tokens = self.update([batch for batch, _ in drawn])
+                loss, tokens = self.update([each.batch for each in drawn])
+            for side, tally in enumerate(self.tallies):
+                tally.add(pair[side] for each in drawn for pair in each.pairs)
             due = history.is_due(run["tokens"], run["tokens"] + tokens, recipe.tokens)
             card.tokens += tokens
             run["tokens"] += tokens
             run["batches"] += per_update
-            run["position"] = drawn[-1][1]
+            run["position"] = drawn[-1].next_position
             record = recorder.record() if due and self.team.leads else None
             if time.monotonic() - saved > save_seconds:
                 self.save()
@@ -131,26 +100,25 @@ class Trainer:
         self.save()
 
     def update(self, drawn: list[batches.Batch]) -> tuple[float, int]:
-        """One step of the optimiser. Returns the mean surprise and the number of tokens."""
+        """One step of the optimiser. Returns the mean cross-entropy and the number of tokens."""
         recipe, run = self.recipe, self.model.run
         tokens = sum(batch.tokens for batch in drawn)
         # The penalty comes in slowly, so that attention does not harden before it means anything.
         ramp = max(1, recipe.penalty_ramp * recipe.tokens)
         penalty = recipe.model.entropy_penalty * min(1, self.model.card.tokens / ramp)
-        self.network.train()
-        surprise = torch.zeros((), device=self.device)
+        cross_entropy = torch.zeros((), device=self.device)
         for number in range(self.team.rank, len(drawn), self.team.size):
             torch.manual_seed(hash((recipe.seed, run["batches"] + number)))
-            surprise += self.gradients.add(drawn[number], penalty, 1 / tokens)
-        self.team.add_up([surprise, *self.gradients.tensors])
-        norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
-        if not math.isfinite(surprise + norm):
+            cross_entropy += self.gradients.add(drawn[number], penalty, 1 / tokens)
+        self.team.add_up([cross_entropy, *self.gradients.tensors])
+        norm = torch.nn.utils.clip_grad_norm_(self.network.parameters(), LARGEST_GRADIENT)
+        if not math.isfinite(cross_entropy + norm):
             raise UserError(
                 f"Training stopped after {run['tokens']:,} tokens: the loss is not a number (NaN). "
                 "The last good save stays. Try a lower learning rate."
             )
         self.optimiser.step((run["tokens"] + tokens / 2) / recipe.tokens)
-        return float(surprise) / tokens, tokens
+        return float(cross_entropy) / tokens, tokens
 
     def save(self) -> None:
         model = self.model
@@ -159,22 +127,13 @@ class Trainer:
         if not all(parameter.sum().isfinite() for parameter in self.network.parameters()):
             raise UserError("Training stopped: weights are NaN. The last good save stays.")
         finished = model.run["tokens"] >= self.recipe.tokens
+        model.sightings = [
+            seen.plus(tally) for seen, tally in zip(model.sightings, self.tallies, strict=False)
+        ]
+        self.tallies = (Tally(), Tally())
         if not finished:
             model.optimiser = self.optimiser.state()
             checkpoint.save(model, resume_file(self.out))
-        weights = Checkpoint(self.network, model.vocabulary, model.card)
-        checkpoint.save(weights, self.out, self.recipe.storage)
+        checkpoint.save(replace(model, run={}, optimiser={}), self.out, self.recipe.storage)
         if finished:
             resume_file(self.out).unlink(missing_ok=True)
-
-
-def _check_same(refusal: str, saved: dict[str, Any], given: dict[str, Any]) -> None:
-    differences = [
-        f"the {name} differs"
-        if name in ("corpus", "data")
-        else f"{name} was {saved[name]} and is now {value}"
-        for name, value in given.items()
-        if saved.get(name, value) != value
-    ]
-    if differences:
-        raise UserError(f"{refusal}: {'; '.join(differences)}.")

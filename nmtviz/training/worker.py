@@ -12,12 +12,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from nmtviz import files
 from nmtviz.errors import UserError
+from nmtviz.store import files
 from nmtviz.training import job
 from nmtviz.training.recipe import from_table
 
-SAVE_SECONDS = 15.0
+SAVE_SECONDS, STATUS_SECONDS = 15.0, 0.5
+NICENESS = 5
 
 
 def main() -> None:
@@ -41,17 +42,20 @@ def main() -> None:
 def _train(order: dict[str, Any], status: job.Status, app_alive: threading.Thread) -> None:
     import torch
 
-    from nmtviz import devices, evaluation
+    from nmtviz.decoding.translator import Translator
+    from nmtviz.evaluation.translation import translation_quality
+    from nmtviz.runtime import devices
+    from nmtviz.runtime.memory import keep_freed_memory
     from nmtviz.training.mix import Mix
     from nmtviz.training.trainer import Trainer, resume_file
-    from nmtviz.translator import Translator
 
     with suppress(AttributeError):  # typing comes first; Windows has no nice
-        os.nice(5)
+        os.nice(NICENESS)
     torch.set_num_threads(max(1, torch.get_num_threads() - 1))
-    devices.keep_freed_memory()
+    keep_freed_memory()
     recipes = list(map(from_table, order["recipes"]))
     mix, device = Mix(recipes[0], Path()), devices.pick()
+    status.languages = recipes[0].languages
     status.measure = "exact" if recipes[0].data[0].task else "bleu"
     status.tokens = round(mix.recipe.tokens * order["length"])
     trainers = []
@@ -69,16 +73,15 @@ def _train(order: dict[str, Any], status: job.Status, app_alive: threading.Threa
     runs = [trainer.train(stop, SAVE_SECONDS) for trainer in trainers]
     while updates := [progress for run in runs if (progress := next(run, None))]:
         status.done = min(1.0, updates[0].tokens / status.tokens)
-        if time.monotonic() - written > 0.5:
+        if time.monotonic() - written > STATUS_SECONDS:
             status.device = devices.label(device)
             status.seconds_left = (time.monotonic() - began) * (1 / status.done - 1)
             status.write()
             written = time.monotonic()
     for trainer in trainers:
-        trainer.network.eval()
         if app_alive.is_alive():  # the Compare tab draws these
             with suppress(UserError):
-                scores = evaluation.translation_quality(Translator(trainer.model), mix.dev)
+                scores = translation_quality(Translator(trainer.model), mix.corpora.dev)
                 trainer.model.card.scores["set aside"] = scores
                 trainer.save()
         resume_file(trainer.out).unlink(missing_ok=True)

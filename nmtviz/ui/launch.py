@@ -8,7 +8,7 @@ import psutil
 from streamlit.web import cli
 
 from nmtviz.errors import UserError
-from nmtviz.files import BUNDLE
+from nmtviz.store.files import BUNDLE
 from nmtviz.ui import access
 
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "tap", "wg", "bridge")

@@ -6,9 +6,12 @@ from typing import Any
 import streamlit as st
 
 from nmtviz.results import Edits, Hypothesis, Translation
+from nmtviz.store.shelf import ModelFile, Shelf
 from nmtviz.ui import settings
 from nmtviz.ui.components import Action
-from nmtviz.ui.models import Model, Shelf
+from nmtviz.ui.models import contestant
+
+MOST_UNDOS = 20
 
 
 @dataclass(frozen=True)
@@ -30,24 +33,24 @@ class Choices:
 
 
 class Scene:
-    def __init__(self, shelf: Shelf, model: Model) -> None:
+    def __init__(self, shelf: Shelf, model: ModelFile) -> None:
         self.shelf, self.model, self.settings = shelf, model, settings.current()
+        self.contestant = contestant(shelf, model)
         about = (model, self.settings.text, self.settings.pieces)
         if "choices" not in st.session_state or st.session_state.choices.about != about:
             st.session_state.choices = Choices(about)
         self.choices: Choices = st.session_state.choices
         self.edits = self.choices.changes[-1].edits if self.choices.changes else Edits()
-        self.translation = self.translate(model, self.settings.text, edits=self.edits)
+        self.translation = self.search(self.settings.beam)
         if self.choices.rank >= len(self.translation.hypotheses):
             self.choices.rank = 0
 
-    def translate(
-        self, model: Model, text: str, beam: int | None = None, edits: Edits | None = None
-    ) -> Translation:
+    def search(self, beam: int) -> Translation:
         own = self.settings
-        return model.ask(
-            "translate", text, beam or own.beam, own.penalty, own.pieces, edits or Edits()
-        )
+        return self.contestant.translate(own.text, beam, own.penalty, own.pieces, self.edits)
+
+    def read_back(self, texts: list[str]) -> list[str]:
+        return self.contestant.read_back(self.settings.text, texts)
 
     @property
     def guess(self) -> Hypothesis:
@@ -62,7 +65,9 @@ class Scene:
             self._choose(0)
 
     def change(self, edits: Edits, description: Any) -> None:
-        self.choices.changes = [*self.choices.changes[-19:], Change(edits, description, self.guess)]
+        self.choices.changes = [*self.choices.changes, Change(edits, description, self.guess)][
+            -MOST_UNDOS:
+        ]
         self._choose(0)
 
     def _choose(self, rank: int) -> None:

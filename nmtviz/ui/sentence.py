@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from nmtviz import examples
 from nmtviz.errors import UserError
+from nmtviz.lesson import examples
+from nmtviz.store.shelf import ModelFile, Shelf
 from nmtviz.ui import components, settings
-from nmtviz.ui.models import Model, Shelf
 
 
-def chosen_model(shelf: Shelf) -> Model:
+def chosen_model(shelf: Shelf) -> ModelFile:
     """The model in the settings, else the first on the shelf."""
     if not shelf.models:
         if train := st.session_state.pages.get("train"):
@@ -21,7 +21,7 @@ def chosen_model(shelf: Shelf) -> Model:
     return shelf.models[chosen.model]
 
 
-def menu(model: Model) -> dict[str, str]:
+def menu(model: ModelFile) -> dict[str, str]:
     if model.card.languages == ["English", "French"]:
         return examples.MENU
     return {text: text for text in model.card.examples}
@@ -36,13 +36,13 @@ def use_model(shelf: Shelf, name: str) -> None:
     chosen.model = name
 
 
-def box(model: Model) -> None:
+def box(model: ModelFile) -> None:
     chosen, reads = settings.current(), model.card.languages[0]
     label = f"Type a sentence in {reads}" if reads.istitle() else f"Type the {reads}"
     components.text_box("sentence", label, chosen.text, lambda text: setattr(chosen, "text", text))
 
 
-def examples_menu(model: Model) -> None:
+def examples_menu(model: ModelFile) -> None:
     options = menu(model)
 
     def use() -> None:

@@ -9,12 +9,14 @@ import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.responses import FileResponse, PlainTextResponse
+from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util
 
-from nmtviz.figures.export import plotly_file
-from nmtviz.ui import access, models
+from nmtviz.figures.export import plotly_script
+from nmtviz.ui import access, shared
+
+FOR_A_DAY = {"Cache-Control": "max-age=86400"}
 
 # Streamlit finds this machine's addresses by contacting outside hosts. The app never does that.
 vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
@@ -28,7 +30,7 @@ def page() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    threading.Thread(target=models.warm_up, daemon=True).start()  # while the browser starts
+    threading.Thread(target=shared.warm_up, daemon=True).start()  # while the browser starts
     if url := access.share_url():
         segno.make(url).terminal(compact=True, border=2)
         print(f"  Phones on this network can open {url}", flush=True)
@@ -49,7 +51,7 @@ class Gate:
     async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
         path, handler = scope["path"] if scope["type"] == "http" else "", self.app
         if path.endswith("/nmtviz-plotly.js"):
-            handler = FileResponse(plotly_file(), headers={"Cache-Control": "max-age=86400"})
+            handler = Response(plotly_script(), headers=FOR_A_DAY, media_type="text/javascript")
         elif "/_stcore/upload_file" in path and access.is_guest_request(Headers(scope=scope)):
             handler = PlainTextResponse("Guests cannot upload.", 403)
         await handler(scope, receive, send)

@@ -1,50 +1,39 @@
 """A visitor's sentence and settings. They start from the URL, and are written back to it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Literal, get_args
 from urllib.parse import urlencode
 
 import streamlit as st
+from msgspec import Meta
 
-from nmtviz import examples, limits
-from nmtviz.files import DEFAULT_MODEL
+from nmtviz import limits
+from nmtviz.lesson import examples
+from nmtviz.store.files import DEFAULT_MODEL
+from nmtviz.validation import parsed
 
-TABS = ("Alignment", "Search", "Compare", "What if")
-
-
-def _in_url(default: Any, valid: Callable[[Any], bool] = lambda _: True) -> Any:
-    return field(default=default, metadata={"valid": valid})
-
-
-def _typeable(text: str) -> bool:
-    return not any(ord(character) < 32 and not character.isspace() for character in text)
+Tab = Literal["Alignment", "Search", "Compare", "What if"]
+TABS: tuple[Tab, ...] = get_args(Tab)
+Typed = Annotated[str, Meta(pattern=r"\A[^\x00-\x08\x0e-\x1b]*\Z")]  # no control characters
 
 
 @dataclass
 class Settings:
-    text: str = _in_url(examples.FIRST, _typeable)
-    model: str = _in_url(DEFAULT_MODEL)  # only ever looked up among the models on the shelf
-    tab: str = _in_url(TABS[0], TABS.__contains__)
-    beam: int = _in_url(limits.DEFAULT_BEAM, lambda beam: 1 <= beam <= limits.MAX_BEAM)
-    penalty: float = _in_url(1.0, lambda penalty: 0 <= penalty <= limits.MAX_LENGTH_PENALTY)
-    pieces: bool = _in_url(False)
-    step: int = _in_url(0, lambda step: 0 <= step < 100)  # of the tour
-    own: str = _in_url("", _typeable)  # the audience's sentence in the tour
-    presenter: bool = _in_url(False)
+    text: Typed = examples.FIRST
+    model: str = DEFAULT_MODEL  # only ever looked up among the models on the shelf
+    tab: Tab = "Alignment"
+    beam: limits.Beam = limits.DEFAULT_BEAM
+    penalty: limits.LengthPenalty = 1.0
+    pieces: bool = False
+    step: Annotated[int, Meta(ge=0)] = 0  # of the tour
+    own: Typed = ""  # the audience's sentence in the tour
+    presenter: bool = False
 
     @classmethod
     def from_query(cls, query: dict[str, str]) -> "Settings":
         """Whatever is missing or makes no sense keeps its default."""
-        settings = cls()
-        for name, spec in cls.__dataclass_fields__.items():
-            parse: Any = {"1": True, "0": False}.__getitem__ if spec.type is bool else spec.type
-            try:
-                if spec.metadata["valid"](value := parse(query[name])):
-                    setattr(settings, name, value)
-            except (KeyError, ValueError):
-                continue
-        return settings
+        given = {f.name: parsed(query[f.name], f.type) for f in fields(cls) if f.name in query}
+        return cls(**{name: value for name, value in given.items() if value is not None})
 
     def query(self) -> str:
         changed = {

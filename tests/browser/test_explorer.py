@@ -8,8 +8,9 @@ from driver import answer, box, drawn_weights, expect_matrix, overflow, saved, s
 from playwright.sync_api import expect
 from support import AWKWARD
 
-from nmtviz import Edits, examples
-from nmtviz.figures.markup import percent
+from nmtviz import Edits
+from nmtviz.lesson import examples
+from nmtviz.lesson.wording import percent
 
 NEW = "My friend has bought a blue car."
 TWELVE = "Yesterday my little brother found an old yellow bicycle behind the church."

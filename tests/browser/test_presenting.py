@@ -3,7 +3,7 @@ import re
 from driver import overflow, settle
 from playwright.sync_api import expect
 
-from nmtviz.figures.slides import STEPS
+from nmtviz.lesson.tour import STEPS
 
 SMALLEST_TEXT = """() => {
   const sizes = [];

@@ -10,8 +10,9 @@ from driver import answer, box, serving, settle
 from playwright.sync_api import expect
 from support import TOP
 
-from nmtviz import examples
-from nmtviz.ui import access, models
+from nmtviz.lesson import examples
+from nmtviz.store.shelf import ModelFile
+from nmtviz.ui import access, shared
 
 
 def status(server, method, path, **headers):
@@ -100,7 +101,9 @@ def test_who_is_a_guest(monkeypatch, options, headers, guest):
 
 
 def test_thirty_visitors_at_once_load_a_model_once():
-    model = models.Model("tiny", TOP / "tests/fixtures/format-1.safetensors", 0)
+    model = shared.SharedTranslator(
+        ModelFile("tiny", TOP / "tests/fixtures/format-1.safetensors", 0)
+    )
     with ThreadPoolExecutor(30) as pool:
         assert len(set(pool.map(lambda _: model.translator, range(30)))) == 1
 

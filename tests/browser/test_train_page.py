@@ -3,8 +3,8 @@ from driver import answer, box, drawn_weights, settle
 from playwright.sync_api import expect
 from support import wait_for
 
-from nmtviz import checkpoint
 from nmtviz.corpus import tasks
+from nmtviz.store.container import read_card
 
 
 def test_dates_are_learned_before_our_eyes(app, visit):
@@ -21,7 +21,7 @@ def test_dates_are_learned_before_our_eyes(app, visit):
     assert np.max(drawn_weights(page), 1).mean() > max(0.7, early)
     expect(page.locator(".legendtext")).to_have_text(["With attention", "Without attention"] * 2)
     page.get_by_role("slider", name="Training time").fill("0")
-    card, _ = checkpoint.read_card(app.home / "models/dates-1-attention.safetensors")
+    card, _ = read_card(app.home / "models/dates-1-attention.safetensors")
     untrained = card.history[0]["probes"][0]["alignment"]
     assert np.ptp(untrained, 0).max() < 0.2  # every word looks in much the same place
     wait_for(lambda: drawn_weights(page) == untrained, 10)
@@ -62,7 +62,7 @@ def test_training_on_an_upload_with_another_architecture_and_stopping(app, visit
     expect(page.get_by_text("Training on the")).to_be_visible(timeout=90_000)
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_text("The models so far are kept")).to_be_visible(timeout=90_000)
-    card, config = checkpoint.read_card(app.home / "models/my-gists-1-attention.safetensors")
+    card, config = read_card(app.home / "models/my-gists-1-attention.safetensors")
     assert (config.cell, card.languages) == ("lstm", ["Sentence", "Summary"])
     assert card.tokens > 0
     assert not (app.home / "run/corpus").exists()

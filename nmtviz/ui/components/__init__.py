@@ -14,6 +14,7 @@ from nmtviz.figures.markup import el, join
 
 Action = dict[str, int]
 TYPING_DELAY_MS = 80
+LONGEST_SENT = 5 * limits.MAX_CHARACTERS  # enough to be refused, however much was pasted
 
 
 def _file(name: str) -> str:
@@ -22,7 +23,9 @@ def _file(name: str) -> str:
 
 @cache
 def _component(name: str) -> Any:
-    script = asset("figures.js") * (name == "picture") + _file(f"{name}.js")
+    script = _file(f"{name}.js")
+    if name == "picture":
+        script = asset("figures.js") + script
     return st.components.v2.component(f"nmtviz_{name}", js=script, isolate_styles=False)
 
 
@@ -73,7 +76,7 @@ def text_box(key: str, label: str, text: str, store: Callable[[str], None], hint
         "label": label,
         "hint": hint or label,
         "delay": TYPING_DELAY_MS,
-        "longest": 5 * limits.MAX_CHARACTERS,
+        "longest": LONGEST_SENT,
     }
     state = _component("text_box")(
         key=key, data=data, on_sent_change=lambda: receive(st.session_state[key])

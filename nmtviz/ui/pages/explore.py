@@ -4,15 +4,18 @@ import streamlit as st
 
 from nmtviz.figures import alignment, compare, export, guesses
 from nmtviz.figures.markup import el
+from nmtviz.lesson import findings
 from nmtviz.limits import MAX_BEAM, MAX_LENGTH_PENALTY
-from nmtviz.ui import components, sentence, settings
-from nmtviz.ui.models import Shelf
+from nmtviz.ui import components, sentence, settings, shared
+from nmtviz.ui.models import visitors_shelf
 from nmtviz.ui.pages import compare_tab, what_if_tab
 from nmtviz.ui.scene import Scene
 
+LONG_ANSWER = 90  # characters, from which the translation is set smaller
+
 
 def show() -> None:
-    shelf = Shelf()
+    shelf = visitors_shelf()
     model = sentence.chosen_model(shelf)
     with st.container(horizontal=True, key="toolbar"):
         sentence.box(model)
@@ -37,19 +40,21 @@ def show() -> None:
 
 
 def _answer(scene: Scene) -> None:
-    from nmtviz.devices import label
+    from nmtviz.runtime.devices import label
 
     guess, choices = scene.guess, scene.choices
-    device = label(scene.model.translator.device)
+    device = label(shared.translator(scene.model).device)
     about = f"{' → '.join(scene.translation.languages)}, on the {device}"
     notes = [el("p", "notice", note) for note in scene.translation.notes + scene.shelf.problems]
+    if unknown := findings.unknowns(scene.translation, guess):
+        notes.append(el("p", "notice unknown", ([said, " "] for said in unknown)))
     if choices.changes:
         undo = el("button", "", "Undo", data_send={"undo": 1})
         notes.append(el("p", "notice", choices.changes[-1].description, " ", undo))
     if choices.rank:
         back = el("button", "", "Back to the best", data_send={"choose": 0})
         notes.append(el("p", "notice", f"This is guess {choices.rank + 1}. ", back))
-    size = "long" * (len(guess.text) > 90)
+    size = "long" if len(guess.text) > LONG_ANSWER else ""
     answer = el("p", f"target headline {size}", guess.text, aria_live="polite")
     components.show(
         "answer", el("div", "answer", answer, el("p", "label", about)), notes, act=scene.act
@@ -60,17 +65,15 @@ def _alignment(scene: Scene) -> None:
     if scene.model.config.attends:
         components.show("alignment", alignment.view(scene.translation, scene.guess))
         return
-    attempt = compare_tab.attempt(scene.model, scene.translation, scene.guess, None)
+    attempt = scene.contestant.attempt(scene.translation, scene.guess)
     verdict = el("p", "verdict", "This model has no attention, so it has no alignment.")
     components.show("alignment", verdict, compare.drawing(attempt))
 
 
 def _search(scene: Scene) -> None:
     translation = scene.translation
-    greedy = scene.translate(scene.model, translation.source, 1, scene.edits).hypotheses[0]
-    read_backs = scene.shelf.read_back(
-        scene.model, [guess.text for guess in translation.hypotheses]
-    )
+    greedy = scene.search(beam=1).hypotheses[0]
+    read_backs = scene.read_back([guess.text for guess in translation.hypotheses])
     guess, rank = scene.guess, scene.choices.rank
     wide = alignment.is_long(translation, translation.hypotheses[0])
     main, side = (st.container(), st.container()) if wide else st.columns([5, 3], gap="medium")

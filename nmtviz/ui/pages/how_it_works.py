@@ -6,24 +6,26 @@ from nmtviz.errors import UserError
 from nmtviz.figures import network
 from nmtviz.figures.markup import el
 from nmtviz.ui import components, sentence, settings
-from nmtviz.ui.models import Shelf
+from nmtviz.ui.models import contestant, visitors_shelf
 
 
 def show() -> None:
-    shelf, chosen = Shelf(), settings.current()
+    shelf, chosen = visitors_shelf(), settings.current()
     model = sentence.chosen_model(shelf)
     with st.container(horizontal=True, key="toolbar", vertical_alignment="center"):
         sentence.box(model)
         sentence.examples_menu(model)
-        if rival := shelf.rival(model):
-            label = "With attention" if rival.config.attends else "Without attention"
-            model = rival if st.toggle(label) else model
+        other = shelf.counterpart(model)
+        if other and st.toggle(other.config.generation.value):
+            model = other
         with_equations = st.toggle("Equations")
     if not chosen.text.strip():
         raise UserError("Type a sentence above, or pick an example.")
-    inside = model.ask("internals", chosen.text, chosen.beam)
+    inside = contestant(shelf, model).internals(chosen.text, chosen.beam)
     card = model.card
     credits = " ".join(f"{entry['credit'].rstrip('.')}." for entry in card.data if entry["credit"])
+    if card.licence:
+        credits += f" The weights are under {card.licence}."
     facts = el(
         "details",
         "",

@@ -2,24 +2,23 @@
 
 import streamlit as st
 
-from nmtviz import limits
 from nmtviz.errors import UserError
 from nmtviz.figures import slides
-from nmtviz.figures.compare import Attempt
-from nmtviz.files import DEFAULT_MODEL
+from nmtviz.lesson.tour import STEPS, Stage
+from nmtviz.store.files import DEFAULT_MODEL
+from nmtviz.store.shelf import Shelf
+from nmtviz.text.words import split
 from nmtviz.ui import components, settings
-from nmtviz.ui.models import Model, Shelf
-from nmtviz.ui.pages.compare_tab import attempt
-from nmtviz.words import split
+from nmtviz.ui.models import contestant
 
 
 def show() -> None:
-    chosen, last = settings.current(), len(slides.STEPS) - 1
+    chosen, last = settings.current(), len(STEPS) - 1
     chosen.step = min(chosen.step, last)
-    step = slides.STEPS[chosen.step]
+    step = STEPS[chosen.step]
     own = chosen.own if split(chosen.own) else ""
     try:
-        components.show("slide", slides.view(step, _stage(chosen.presenter), own))
+        components.show("slide", slides.view(step, step.slide(stage(), own), chosen.presenter))
     except UserError as error:
         components.notice("slide", str(error))
 
@@ -53,24 +52,10 @@ def show() -> None:
             st.button("Present", "tour_present", on_click=present, args=(True,))
 
 
-def _stage(presenter: bool) -> slides.Stage:
-    shelf = Shelf()
+def stage() -> Stage:
+    shelf = Shelf(with_users=False)
     model = shelf.models.get(DEFAULT_MODEL)
-    rival = model and shelf.rival(model)
-    if not (model and rival and shelf.reader(model)):
+    other = model and shelf.counterpart(model)
+    if not (model and other and shelf.reverse(model.card)):
         raise UserError(f"The tour needs the three bundled models. {' '.join(shelf.problems)}")
-
-    def run(which: Model, text: str, beam: int = limits.DEFAULT_BEAM) -> Attempt:
-        translation = which.ask("translate", text, beam)
-        guess = translation.hypotheses[0]
-        read = shelf.read_back(which, [guess.text])
-        if not read:
-            raise UserError("That is too long to read back. Try a shorter sentence.")
-        return attempt(which, translation, guess, read[0])
-
-    return slides.Stage(
-        lambda *arguments: run(model, *arguments),
-        lambda text: run(rival, text),
-        model.card.history,
-        presenter,
-    )
+    return Stage(contestant(shelf, model), contestant(shelf, other))

@@ -6,16 +6,17 @@ from typing import Any
 
 import streamlit as st
 
-from nmtviz import examples
 from nmtviz.corpus.tasks import TASKS
 from nmtviz.figures import compare, learning
 from nmtviz.figures.markup import el, source_word, target_word
+from nmtviz.lesson import examples
 from nmtviz.model.config import PRESETS, ModelConfig, unused_settings
 from nmtviz.training import job
 from nmtviz.training import recipe as recipes
 from nmtviz.ui import access, components, sentence
-from nmtviz.ui.models import Shelf
+from nmtviz.ui.models import visitors_shelf
 from nmtviz.ui.pages import upload
+from nmtviz.validation import bounds
 
 OWN = "your own corpus"
 LENGTHS = {"Short": 0.4, "Normal": 1.0, "Long": 3.0}
@@ -78,13 +79,13 @@ def _architecture(key: str, default: str, base: ModelConfig) -> ModelConfig:
             continue
         about, value = spec.metadata, getattr(start, spec.name)
         own = _kept(f"{key}_{name}_{spec.name}")
-        if options := about.get("options"):
+        if options := about["options"]:
             index = list(options).index(value)
             value = st.selectbox(about["label"], options, index, options.get, **own)
         elif isinstance(value, bool):
             value = st.toggle(about["label"], value, **own)
         else:
-            low, high = map(type(value), about["range"])
+            low, high = map(type(value), bounds(spec.type))
             value = st.number_input(about["label"], low, high, value, **own)
         st.caption(about["help"])
         chosen[spec.name] = value
@@ -109,7 +110,7 @@ def _watch() -> None:
 def _results(status: job.Status) -> None:
     if status.error:
         components.notice("job_error", status.error)
-    shelf = Shelf()
+    shelf = visitors_shelf()
     saved = [learner for learner in status.learners if learner["name"] in shelf.models]
     if saved:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -127,12 +128,12 @@ def _pictures(status: job.Status) -> None:
     histories = {each["label"]: each["history"] for each in status.learners if each["history"]}
     if not histories:
         return
-    scores = learning.standing(histories, status.measure)
+    scores = learning.standing(histories, status.measure, status.languages)
     looking = [h for h in histories.values() if h[-1]["probes"] and h[-1]["probes"][0]["alignment"]]
     curves = learning.curves(histories, status.tokens, status.measure)
     if status.running:
         matrices = [learning.probe_matrix(history[-1:], height=360) for history in looking]
         components.show("learning", scores, el("div", "learning", matrices, curves))
     else:
-        replays = [learning.replay(history, -1) for history in looking]
+        replays = [learning.replay(history, status.languages, -1) for history in looking]
         components.show("learning", scores, el("div", "learning done", replays, curves))

@@ -67,7 +67,8 @@ def _preview(uploads: list[Any]) -> tuple[Recipe | None, str]:
 
     def pick(side: int) -> None:
         new, old = state[f"column_{side}"], list(state.upload_columns)
-        old[1 - side] = old[side] if new == old[1 - side] else old[1 - side]
+        if new == old[1 - side]:  # the other side had that column, so the two swap
+            old[1 - side] = old[side]
         old[side] = new
         state.upload_columns = tuple(old)
 

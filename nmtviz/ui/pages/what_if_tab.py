@@ -1,12 +1,14 @@
 """The What if tab: change a word, move or block attention, bring a translation, pin a sentence."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from nmtviz.errors import UserError
 from nmtviz.figures import alignment, links, whatif
-from nmtviz.figures.markup import Html, bars, el, is_word, join, source_word, target_word
+from nmtviz.figures.markup import Html, bars, el, join, source_word, target_word
+from nmtviz.text.words import is_word
 from nmtviz.ui import components
 from nmtviz.ui.components import Action
 from nmtviz.ui.scene import Scene
@@ -33,7 +35,7 @@ def _outcome(scene: Scene) -> Html:
     translation, guess, change = scene.translation, scene.guess, None
     if scene.choices.changes:
         before = scene.choices.changes[-1].before
-        read_backs = scene.shelf.read_back(scene.model, [before.text, guess.text])
+        read_backs = scene.read_back([before.text, guess.text])
         change = whatif.before_and_after(before, guess, read_backs)
     drawing = guess.alignment and links.links(translation, guess, 70)
     return join(change, drawing and alignment.pickable("compact", translation, guess, drawing))
@@ -44,18 +46,20 @@ def _picked_word(scene: Scene) -> int | None:
     return word if word is not None and 0 <= word < len(scene.guess.words) else None
 
 
-def _up_to(scene: Scene, word: int, *pieces: int) -> dict[str, tuple]:
+def _up_to(scene: Scene, word: int, *pieces: int) -> dict[str, Any]:
     """Edits that keep the translation before `word`, and forget earlier edits from there on."""
     place = scene.guess.starts[word]
     look = tuple((step, column) for step, column in scene.edits.look if step < place)
-    return {"prefix": (*scene.guess.pieces[:place], *pieces), "look": look}
+    whole_word = bool(pieces) and not scene.settings.pieces
+    prefix = (*scene.guess.pieces[:place], *pieces)
+    return {"prefix": prefix, "look": look, "whole_word": whole_word}
 
 
 def _another_word(scene: Scene) -> None:
     guess, word, options = scene.guess, _picked_word(scene), []
     if word is not None:
-        arguments = tuple(guess.pieces), guess.starts[word], scene.settings.pieces, scene.edits
-        options = scene.model.ask("alternatives", scene.translation.source, *arguments)
+        own = scene.settings
+        options = scene.contestant.alternatives(own.text, guess, word, own.pieces, scene.edits)
 
     def act(action: Action) -> None:
         scene.choices.word = action.get("word")
@@ -65,13 +69,15 @@ def _another_word(scene: Scene) -> None:
             scene.change(replace(scene.edits, **_up_to(scene, word, *option.pieces)), said)
 
     prompt = "Click a word to see what else it could have written there."
-    meanings = scene.shelf.read_back(scene.model, [o.text * is_word(o.text) for o in options])
+    meanings = scene.read_back([o.text if is_word(o.text) else "" for o in options])
     glosses = [el("span", "label", text.rstrip(".!?").lower(), " ") for text in meanings]
     choices = [
         ([glosses[i : i + 1], target_word(option.text)], option.probability, {"option": i})
         for i, option in enumerate(options)
     ]
-    hint = "Choose one, and the model goes on from it." + " Grey is a read-back." * bool(meanings)
+    hint = "Choose one, and the model goes on from it."
+    if meanings:
+        hint += " Grey is a read-back."
     components.show(
         "what_if",
         whatif.buttons("target", prompt, guess.words, "word", [word]),
@@ -133,7 +139,7 @@ def _own_translation(scene: Scene) -> None:
     components.text_box("own", "Your own translation", text, lambda t: setattr(choices, "typed", t))
     if not text.strip():
         raise UserError("Type a translation to see what the model makes of it.")
-    forced = scene.model.ask("force", own.text, text, own.penalty, own.pieces)
+    forced = scene.contestant.force(own.text, text, own.penalty, own.pieces, scene.edits.hide)
     components.show("what_if", whatif.surprise(forced))
 
 
@@ -145,6 +151,8 @@ def _pin(scene: Scene) -> None:
         st.session_state.pinned = now if action.get("pin") else None
 
     prompt = "Now edit the sentence at the top. " if pinned else "Pin this sentence, then edit it. "
-    button = el("button", "", "Unpin" if pinned else "Pin it", data_send={"pin": int(not pinned)})
+    button = el(
+        "button", "", "Unpin" if pinned else "Pin it", data_send={"pin": 0 if pinned else 1}
+    )
     view = pinned and whatif.pinned(pinned, now)
     components.show("what_if", el("p", "prompt", prompt, button), view, act=act)

@@ -1,0 +1,45 @@
+"""Sentences side by side: which go together, and their padded tensors."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from nmtviz.model.protocol import Model
+from nmtviz.text.labels import Encoded
+from nmtviz.text.pieces import PAD
+
+BATCH_PIECES = 16_000  # source pieces times beam width, in one batch
+READOUT_COST = 20  # scoring the vocabulary takes as much memory as this many more source pieces
+
+
+def batches(lengths: dict[int, int], beam: int) -> Iterator[list[int]]:
+    """The keys of `lengths`, in groups of similar length."""
+    batch: list[int] = []
+    for place in sorted(lengths, key=lengths.__getitem__):
+        if batch and (len(batch) + 1) * (lengths[place] + READOUT_COST) * beam > BATCH_PIECES:
+            yield batch
+            batch = []
+        batch.append(place)
+    if batch:
+        yield batch
+
+
+def pad(rows: Sequence[Sequence[int]]) -> Tensor:
+    lengths = np.array([len(row) for row in rows])
+    padded = np.full((len(rows), lengths.max()), PAD)
+    padded[np.arange(lengths.max()) < lengths[:, None]] = list(chain.from_iterable(rows))
+    return torch.from_numpy(padded)
+
+
+def device_of(model: Model[Any]) -> torch.device:
+    return model.readout.form_bias.device
+
+
+def encode(model: Model[Any], sources: Sequence[Encoded]) -> Any:
+    """The model's state once it has read `sources`."""
+    ids, forms = pad([source.ids for source in sources]), pad([source.forms for source in sources])
+    return model.encode(ids.to(device_of(model)), forms.to(device_of(model)))

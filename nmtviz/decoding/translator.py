@@ -1,0 +1,187 @@
+"""Text in, Translation out: the one door for the app, the CLI and notebooks."""
+
+from collections.abc import Callable, Iterable, Sequence, Sized
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+from nmtviz import limits
+from nmtviz.decoding import describe, internals
+from nmtviz.decoding.alternatives import alternatives
+from nmtviz.decoding.batching import batches, device_of
+from nmtviz.decoding.edits import UNCONSTRAINED, Constraints, checked_pieces, constraints
+from nmtviz.decoding.forcing import force
+from nmtviz.decoding.search import beam_search
+from nmtviz.decoding.trace import Trace
+from nmtviz.errors import UserError
+from nmtviz.limits import DEFAULT_BEAM
+from nmtviz.model.protocol import Model
+from nmtviz.results import Alternative, Edits, Internals, Translation
+from nmtviz.runtime import devices
+from nmtviz.runtime.inference import for_inference
+from nmtviz.store import checkpoint
+from nmtviz.store.checkpoint import Checkpoint
+from nmtviz.text.labels import Encoded, Labels, split_at_spaces
+from nmtviz.text.pieces import END
+
+T = TypeVar("T")
+NO_EDITS = Edits()
+LARGE_BATCH = 16  # sentences, from which arithmetic is the cost and bfloat16 pays
+
+
+class Translator:
+    """A loaded model. It keeps nothing about a sentence, so threads can share it."""
+
+    def __init__(self, stored: Checkpoint, bfloat16: bool = False) -> None:
+        self.stored, self.vocabulary, self.card = stored, stored.vocabulary, stored.card
+        self.network = stored.network  # the plain model, to read and to copy
+        self.config = stored.network.config
+        self.fast = for_inference(stored.network)  # its twin, which does the work in float32
+        self.rounded = for_inference(stored.network, bfloat16=True) if bfloat16 else self.fast
+        self.device = device_of(self.fast)
+        self.map: Callable[..., Iterable[Any]] = map  # an executor's runs batches side by side
+
+    @classmethod
+    def load(cls, path: Path, device: str | None, exact: bool) -> "Translator":
+        stored, chosen = checkpoint.load(path), devices.pick(device)
+        with devices.enough_memory("Use the CPU."):
+            stored.network.to(chosen)
+        return cls(stored, bfloat16=not exact and devices.gains_from_bfloat16(chosen))
+
+    def translate(
+        self,
+        text: str,
+        beam: int = DEFAULT_BEAM,
+        length_penalty: float = 1.0,
+        pieces: bool = False,
+        edits: Edits | None = None,
+    ) -> Translation:
+        """Searches for translations of `text`. With `pieces`, results are by piece, not by word."""
+        return self.translate_many([text], beam, length_penalty, pieces, edits)[0]
+
+    def translate_many(
+        self,
+        texts: Sequence[str],
+        beam: int = DEFAULT_BEAM,
+        length_penalty: float = 1.0,
+        pieces: bool = False,
+        edits: Edits | None = None,
+    ) -> list[Translation]:
+        def result(source: Encoded, trace: Trace | None) -> Translation:
+            return describe.translation(self.stored, source, trace, pieces)
+
+        return self._search(texts, beam, length_penalty, result, edits or NO_EDITS, pieces)
+
+    def texts(
+        self, texts: Sequence[str], beam: int = DEFAULT_BEAM, length_penalty: float = 1.0
+    ) -> list[str]:
+        """Only the best translation of each text, which is the fastest way."""
+
+        def result(_: Encoded, trace: Trace | None) -> str:
+            return describe.written(trace, trace.endings[0], self.vocabulary).text if trace else ""
+
+        return self._search(texts, beam, length_penalty, result, NO_EDITS, False)
+
+    def force(
+        self,
+        text: str,
+        translation: str | Sequence[int],
+        length_penalty: float = 1.0,
+        pieces: bool = False,
+        hide: Sequence[int] = (),
+    ) -> Translation:
+        """Makes the model write `translation`, given as text or as a hypothesis's pieces."""
+        source, typed = self.encode(text), None
+        if isinstance(translation, str):
+            target = typed = self.encode(translation, is_target=True)
+        else:
+            ids = checked_pieces([piece for piece in translation if piece != END], self.vocabulary)
+            target = Encoded("", [*ids, END])
+        visible = self._constraints(source, Edits(hide=tuple(hide)), pieces).visible
+        (trace,) = force(self.fast, [source], [target], length_penalty, visible)
+        return describe.translation(self.stored, source, trace, pieces, typed)
+
+    def align(self, pairs: Sequence[tuple[str, str]]) -> list[Translation]:
+        """Like `force`, but the words are whatever the spaces in each text make them."""
+        if not self.config.attends:
+            raise UserError("This model has no attention, so it has no alignment.")
+        sources = [split_at_spaces(self.encode(source)) for source, _ in pairs]
+        targets = [split_at_spaces(self.encode(target, is_target=True)) for _, target in pairs]
+        lengths = {i: max(len(sources[i].ids), len(targets[i].ids)) for i in range(len(pairs))}
+
+        def run(places: list[int]) -> list[Translation]:
+            traces = force(
+                self._twin_for(places), [sources[i] for i in places], [targets[i] for i in places]
+            )
+            return [
+                describe.translation(self.stored, sources[i], trace, typed=targets[i])
+                for i, trace in zip(places, traces, strict=True)
+            ]
+
+        results = self._in_batches(run, lengths, DEFAULT_BEAM)
+        return [results[i] for i in range(len(pairs))]
+
+    def alternatives(
+        self, text: str, chosen: Sequence[int], place: int, pieces: bool, edits: Edits
+    ) -> list[Alternative]:
+        """The likeliest whole words that could follow `chosen[:place]`, and the one that does."""
+        source, chosen = self.encode(text), checked_pieces(chosen, self.vocabulary)
+        rules = self._constraints(source, edits, pieces)
+        return alternatives(self.fast, self.vocabulary, source, chosen, place, pieces, rules)
+
+    def internals(self, text: str, beam: int = DEFAULT_BEAM) -> Internals:
+        translation = self.translate(text, beam, pieces=True)
+        if not translation.hypotheses:
+            raise UserError("There is nothing to translate.")
+        return internals.internals(self.fast, self.encode(text), translation)
+
+    def summary(self, text: str) -> list[float]:
+        return internals.summary(self.fast, self.encode(text))
+
+    def encode(self, text: str, is_target: bool = False) -> Encoded:
+        limits.check_text(text)
+        encoded = self.vocabulary.encode(text, is_target)
+        if len(encoded.ids) > limits.MAX_PIECES:
+            raise UserError(f"That is too long: the limit is {limits.MAX_PIECES} word pieces.")
+        return encoded
+
+    def _twin_for(self, batch: Sized) -> Model[Any]:
+        return self.rounded if len(batch) >= LARGE_BATCH else self.fast
+
+    def _constraints(self, source: Encoded, edits: Edits, pieces: bool) -> Constraints:
+        if edits == NO_EDITS:
+            return UNCONSTRAINED
+        if (edits.hide or edits.look) and not self.config.attends:
+            raise UserError("This model has no attention to change.")
+        return constraints(edits, Labels(source, pieces), self.vocabulary, self.device)
+
+    def _search(
+        self,
+        texts: Sequence[str],
+        beam: int,
+        length_penalty: float,
+        result: Callable[[Encoded, Trace | None], T],
+        edits: Edits,
+        pieces: bool,
+    ) -> list[T]:
+        beam, length_penalty = limits.checked_search(beam, length_penalty)
+        if isinstance(texts, str) or (edits != NO_EDITS and len(texts) > 1):
+            raise UserError("Give a list of texts, and edits for one text only.")
+        sources = [self.encode(text) for text in texts]
+        lengths = {i: len(source.ids) for i, source in enumerate(sources) if source.ids != [END]}
+
+        def run(places: list[int]) -> list[T]:
+            batch = [sources[i] for i in places]
+            rules = self._constraints(batch[0], edits, pieces)
+            traces = beam_search(self._twin_for(places), batch, beam, length_penalty, rules)
+            return list(map(result, batch, traces))
+
+        results = self._in_batches(run, lengths, beam)
+        return [results[i] if i in results else result(s, None) for i, s in enumerate(sources)]
+
+    def _in_batches(
+        self, run: Callable[[list[int]], list[T]], lengths: dict[int, int], beam: int
+    ) -> dict[int, T]:
+        """A result for each key of `lengths`, from `run` on each batch of keys."""
+        groups = list(batches(lengths, beam))
+        return dict(zip(chain(*groups), chain(*self.map(run, groups)), strict=True))

@@ -1,0 +1,97 @@
+"""A model as the app presents it: masked, and with a second model that reads its output back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+from nmtviz.errors import UserError
+from nmtviz.lesson import masking
+from nmtviz.lesson.comparison import Attempt
+from nmtviz.limits import DEFAULT_BEAM
+from nmtviz.results import Alternative, Edits, Hypothesis, Internals, Translation
+from nmtviz.store.card import Card
+
+
+class Translates(Protocol):
+    """A `Translator`, or the app's shared stand-in for one."""
+
+    @property
+    def card(self) -> Card: ...
+
+    @property
+    def translate(self) -> Callable[..., Any]: ...
+
+    @property
+    def texts(self) -> Callable[..., Any]: ...
+
+    @property
+    def force(self) -> Callable[..., Any]: ...
+
+    @property
+    def alternatives(self) -> Callable[..., Any]: ...
+
+    @property
+    def internals(self) -> Callable[..., Any]: ...
+
+    @property
+    def summary(self) -> Callable[..., Any]: ...
+
+
+@dataclass(frozen=True)
+class Contestant:
+    model: Translates
+    reader: Translates | None
+
+    def translate(
+        self,
+        text: str,
+        beam: int = DEFAULT_BEAM,
+        length_penalty: float = 1.0,
+        pieces: bool = False,
+        edits: Edits | None = None,
+    ) -> Translation:
+        found = self.model.translate(text, beam, length_penalty, pieces, edits or Edits())
+        return masking.translation(found)
+
+    def force(
+        self, text: str, typed: str, length_penalty: float, pieces: bool, hide: tuple[int, ...] = ()
+    ) -> Translation:
+        forced = self.model.force(text, typed, length_penalty, pieces, hide)
+        return masking.translation(forced, by_the_model=False)
+
+    def alternatives(
+        self, text: str, guess: Hypothesis, word: int, pieces: bool, edits: Edits
+    ) -> list[Alternative]:
+        reads, writes = self.model.card.languages
+        options: list[Alternative] = self.model.alternatives(
+            text, tuple(guess.pieces), guess.starts[word], pieces, edits
+        )
+        return masking.alternatives(options, writes) if masking.is_needed(text, reads) else options
+
+    def internals(self, text: str, beam: int) -> Internals:
+        inside: Internals = self.model.internals(text, beam)
+        return replace(inside, translation=masking.translation(inside.translation))
+
+    def read_back(self, typed: str, texts: Sequence[str]) -> list[str]:
+        """Each text in the source language again, or nothing where that cannot be done."""
+        if not (self.reader and texts):
+            return []
+        try:
+            meanings: list[str] = self.reader.texts(tuple(map(masking.unmasked, texts)))
+        except UserError:  # a translation can be over the limit that its source was under
+            return []
+        language = self.model.card.languages[0]
+        if masking.is_needed(typed, language):
+            return [masking.text(meaning, language) for meaning in meanings]
+        return meanings
+
+    def attempt(self, translation: Translation, guess: Hypothesis) -> Attempt:
+        read = self.read_back(translation.source, [guess.text])
+        summary = self.model.summary(translation.source) if guess.alignment is None else ()
+        return Attempt(translation, guess, read[0] if read else None, summary)
+
+    def best_attempt(
+        self, text: str, beam: int = DEFAULT_BEAM, length_penalty: float = 1.0
+    ) -> Attempt:
+        translation = self.translate(text, beam, length_penalty)
+        return self.attempt(translation, translation.hypotheses[0])

@@ -1,0 +1,122 @@
+"""What is worth saying about a translation, in plain words, from its real numbers."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from nmtviz.lesson.wording import Phrase, Source, Target, counted, listed, percent
+from nmtviz.results import Hypothesis, Translation
+from nmtviz.text.words import END_MARK, is_word
+
+MOSTLY = 0.5
+CLEAR = 0.4  # a top weight from which a word counts as looking at one place
+IGNORED = 0.1  # a source word that got less than this from all words together
+UNSURE = 0.3  # a word written with less probability than this
+NEAR_IN_SOURCE, NEAR_IN_TARGET = 5, 2  # how far apart the words of one crossing can be
+LONG_WORD = 4  # letters; long words say more to someone who cannot read the language
+
+
+def caption(translation: Translation, guess: Hypothesis, row: int) -> Phrase:
+    weights = (guess.alignment or [])[row]
+    order = np.argsort(weights)[::-1][:2]
+
+    def named(column: int) -> Phrase:
+        word = translation.source_words[column]
+        name = "the end of the sentence" if word == END_MARK else Source(word)
+        return [name, f" ({percent(weights[column])})"]
+
+    word = guess.words[row]
+    aim = ["To finish"] if word == END_MARK else ["To write ", Target(word)]
+    if weights[order[0]] >= MOSTLY:
+        return [*aim, ", it looked mostly at ", *named(order[0]), "."]
+    return [*aim, ", it looked at ", *named(order[0]), " and ", *named(order[-1]), "."]
+
+
+def crossings(translation: Translation, guess: Hypothesis) -> list[list[tuple[int, int]]]:
+    """Runs of neighbouring words, as (row, column), that go backwards through the source."""
+    runs: list[list[tuple[int, int]]] = []
+    for row, weights in enumerate(guess.alignment or []):
+        column = int(np.argmax(weights))
+        clear = weights[column] >= CLEAR
+        if not (clear and is_word(guess.words[row]) and is_word(translation.source_words[column])):
+            continue
+        last_row, last_column = runs[-1][-1] if runs else (row, column)
+        if 0 < last_column - column <= NEAR_IN_SOURCE and row - last_row <= NEAR_IN_TARGET:
+            runs[-1].append((row, column))
+        else:
+            runs.append([(row, column)])
+
+    def clearness(run: list[tuple[int, int]]) -> int:
+        return min(LONG_WORD, *(len(guess.words[row]) for row, _ in run))
+
+    return sorted((run for run in runs if len(run) > 1), key=clearness, reverse=True)
+
+
+def reordering(translation: Translation, guess: Hypothesis, run: list[tuple[int, int]]) -> Phrase:
+    (first, high), (last, low) = run[0], run[-1]
+    tops = np.argmax(guess.alignment or [], 1)
+    while first and low < tops[first - 1] < high:  # words from inside the phrase belong to it
+        first -= 1
+    spans = translation.source_spans
+    before = translation.source[spans[low][0] : spans[high][1]]
+    after = guess.text[guess.spans[first][0] : guess.spans[last][1]]
+    return [Source(before), " → ", Target(after)]
+
+
+def ignored(translation: Translation, guess: Hypothesis) -> list[int]:
+    if guess.alignment is None:
+        return []
+    totals = np.sum(guess.alignment, 0)
+    return [
+        j
+        for j, word in enumerate(translation.source_words)
+        if is_word(word) and totals[j] < IGNORED
+    ]
+
+
+def unsure(guess: Hypothesis) -> list[int]:
+    rows = [i for i, p in enumerate(guess.probabilities) if p < UNSURE and is_word(guess.words[i])]
+    return sorted(rows, key=guess.probabilities.__getitem__)
+
+
+def remarks(translation: Translation, guess: Hypothesis) -> Iterator[tuple[str, Phrase]]:
+    """A heading and its examples, for each kind of finding that there is."""
+    kinds: dict[str, list[Phrase]] = {
+        "Order changes": [
+            reordering(translation, guess, run) for run in crossings(translation, guess)
+        ],
+        "Hardly looked at": [
+            [Source(translation.source_words[j])] for j in ignored(translation, guess)
+        ],
+        "Unsure of": [
+            [Target(guess.words[i]), f" ({percent(guess.probabilities[i])} sure)"]
+            for i in unsure(guess)
+        ],
+    }
+    for heading, found in kinds.items():
+        if found:
+            yield heading, listed(found)
+
+
+def unknowns(translation: Translation, guess: Hypothesis) -> list[Phrase]:
+    """A sentence each for the words that the model hardly knows, made up, and only copied."""
+    rare = {mark.word: mark.seen or 0 for mark in translation.source_marks}
+    said: list[Phrase] = []
+    if rare:
+        seen = [[Source(word), f" {counted(times, 'time')}"] for word, times in rare.items()]
+        said.append(["It saw ", *listed(seen), " in training."])
+    for kind, start in (("made up", "It made up "), ("copied", "It only copied ")):
+        if words := dict.fromkeys(mark.word for mark in guess.marks if mark.kind == kind):
+            said.append([start, *listed([[Target(word)] for word in words]), "."])
+    return said
+
+
+def highlight(translation: Translation, guess: Hypothesis) -> int:
+    """The row to talk about first: the end of a crossing, else the most decided word."""
+    if found := crossings(translation, guess):
+        return found[0][-1][0]
+    ranks = [
+        (is_word(word), len(word) >= LONG_WORD, max(row))
+        for word, row in zip(guess.words, guess.alignment or [], strict=True)
+    ]
+    return ranks.index(max(ranks))

@@ -1,0 +1,93 @@
+"""Linear layers whose matrices are laid out for a CPU kernel once, and not again in every product.
+
+The kernels are private to torch, and any release may change or remove one. Each is tried first on a
+small product, and the last resort is the public `linear`.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+Product = Callable[[Tensor], Tensor]
+Kernel = Callable[[Tensor, Tensor | None], Product]  # from a weight and a bias
+INT8_MAX = 127
+TYPICAL_ROWS = 8  # the layout suits a beam; a whole batch loses nothing by it
+
+
+class PackedLinear(nn.Module):
+    """`layer` for inference on the CPU, multiplying in `dtype`."""
+
+    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
+        super().__init__()
+        self.layer, self.dtype = layer, dtype
+        self._product: Product | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_product": None}  # a copy packs its own weights
+
+    def forward(self, x: Tensor) -> Tensor:
+        if self._product is None:
+            self._product = self._packed()
+        return self._product(x)
+
+    def _packed(self) -> Product:
+        weight = self.layer.weight.detach().to(self.dtype)
+        bias = None if self.layer.bias is None else self.layer.bias.detach().to(self.dtype)
+        kernel = _onednn if _works(_onednn) else _public
+        if self.dtype != torch.float32:
+            product, dtype = kernel(weight, bias), self.dtype
+            return lambda x: product(x.to(dtype)).float()
+        if _works(_fbgemm) and _is_int8(weight):
+            return _fbgemm(weight, bias)
+        return kernel(weight, bias)
+
+
+def _public(weight: Tensor, bias: Tensor | None) -> Product:
+    return lambda x: functional.linear(x, weight, bias)
+
+
+def _onednn(weight: Tensor, bias: Tensor | None) -> Product:
+    packed = torch.ops.mkldnn._reorder_linear_weight(weight, TYPICAL_ROWS)
+    multiply = torch.ops.mkldnn._linear_pointwise.default
+    return lambda x: multiply(x, packed, bias, "none", [], "")
+
+
+def _fbgemm(weight: Tensor, bias: Tensor | None) -> Product:
+    """Reads half as many bytes, and rounds nothing: float16 holds every int8 exactly.
+
+    The arithmetic is in float32.
+    """
+    scales = _scales(weight)
+    packed = torch.ops.quantized.linear_prepack_fp16((weight / scales[:, None]).round(), None)
+    multiply = torch.ops.quantized.linear_dynamic_fp16.default._op  # without its Python wrapper
+    if bias is None:
+        return lambda x: multiply(x, packed).mul_(scales)
+
+    def product(x: Tensor) -> Tensor:
+        unscaled = multiply(x, packed)
+        return torch.addcmul(bias, unscaled, scales, out=unscaled)
+
+    return product
+
+
+def _scales(weight: Tensor) -> Tensor:
+    return weight.abs().amax(1).clamp(min=1e-12) / INT8_MAX
+
+
+def _is_int8(weight: Tensor) -> bool:
+    """Whether each row is whole numbers times one scale, as in a model that was stored as int8."""
+    multiples = weight / _scales(weight)[:, None]
+    return bool(multiples.sub_(multiples.round()).abs_().max() < 1e-4)
+
+
+@cache
+def _works(kernel: Kernel) -> bool:
+    weight, bias, x = torch.tensor([[127.0, 1.0], [-3.0, 127.0]]), torch.ones(2), torch.ones(1, 2)
+    try:
+        return torch.allclose(kernel(weight, bias)(x), _public(weight, bias)(x))
+    except (AttributeError, RuntimeError, TypeError):
+        return False

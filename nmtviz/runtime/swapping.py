@@ -1,0 +1,21 @@
+"""Makes a twin of a model, in which modules can be swapped for faster ones."""
+
+import copy
+from collections.abc import Callable
+from typing import TypeVar
+
+from torch import nn
+
+M = TypeVar("M", bound=nn.Module)
+
+
+def twin(model: M) -> M:
+    """New modules around the very same parameters."""
+    return copy.deepcopy(model, {id(parameter): parameter for parameter in model.parameters()})
+
+
+def swap(model: nn.Module, replacement: Callable[[str, nn.Module], nn.Module | None]) -> None:
+    """Offers each module with its dotted name, innermost first. None leaves it as it is."""
+    for name, module in reversed(list(model.named_modules())[1:]):
+        if (new := replacement(name, module)) is not None:
+            model.set_submodule(name, new)

@@ -1,0 +1,26 @@
+"""The model card: where a model came from and how good it is."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from nmtviz.validation import check_fields
+
+Languages = Annotated[list[str], Meta(min_length=2, max_length=2)]  # it reads, and it writes
+UNNAMED = ["source", "target"]
+
+
+@dataclass
+class Card:
+    languages: Languages = field(default_factory=UNNAMED.copy)
+    data: list[dict[str, Any]] = field(default_factory=list)  # each corpus: name, pairs, credit
+    tokens: int = 0  # target pieces trained on, over all runs
+    departures: list[str] = field(default_factory=list)  # from Bahdanau et al. (2015)
+    scores: dict[str, dict[str, Any]] = field(default_factory=dict)  # by test file
+    examples: list[str] = field(default_factory=list)  # sources that it was not trained on
+    history: list[dict[str, Any]] = field(default_factory=list)  # dev scores and probes over time
+    licence: str = ""  # of the weights
+
+    def __post_init__(self) -> None:
+        check_fields(self)

@@ -1,0 +1,66 @@
+"""Where things are on disk, and how they are written. No torch here."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import platformdirs
+
+from nmtviz.errors import UserError
+
+DEFAULT_MODEL = "en-fr-attention"
+SUFFIX = ".safetensors"
+PACKAGE = Path(__file__).resolve().parent.parent
+# A wheel holds app.py, checkpoints/ and .streamlit/ in bundle/. A checkout has them at its top.
+BUNDLE = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parent
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("NMTVIZ_HOME") or platformdirs.user_data_dir("nmtviz"))
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("NMTVIZ_CACHE") or platformdirs.user_cache_dir("nmtviz"))
+
+
+def user_models_folder() -> Path:
+    return data_folder() / "models"
+
+
+def known_models(with_users: bool = True) -> dict[str, Path]:
+    """Every model that has a name. A user's model never stands in for a bundled one."""
+    models: dict[str, Path] = {}
+    folders = [BUNDLE / "checkpoints"]
+    if with_users:
+        folders.append(user_models_folder())
+    for folder in folders:
+        for path in sorted(folder.glob(f"*{SUFFIX}")):
+            models.setdefault(path.stem, path)
+    return models
+
+
+def model_file(model: str | os.PathLike[str]) -> Path:
+    """The file of a model given by name or by path."""
+    models = known_models()
+    if isinstance(model, str) and model in models:
+        return models[model]
+    if not Path(model).exists():
+        raise UserError(f"There is no model or file {model}. Models: {', '.join(models)}.")
+    return Path(model)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole and on the disk."""
+    partial = path.with_name(f".{path.name}.partial")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with partial.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""Text to words and pieces, and back. No torch here."""

@@ -1,0 +1,88 @@
+"""The model that a run starts from: a new one, one to train further, or the run's last save."""
+
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from nmtviz.errors import UserError
+from nmtviz.model.network import Network
+from nmtviz.store import checkpoint
+from nmtviz.store.card import Card
+from nmtviz.store.checkpoint import SIDES, Checkpoint
+from nmtviz.text.sightings import Sightings
+from nmtviz.text.vocabulary import Vocabulary
+from nmtviz.training.departures import departures
+from nmtviz.training.mix import Mix
+from nmtviz.training.recipe import Data
+
+VOCABULARY_SAMPLE = 330_000  # pairs
+UNSEEN_COUNT = 0.1  # stands for a count of zero, whose logarithm is infinite
+
+
+def resumed(mix: Mix, path: Path) -> Checkpoint:
+    model = checkpoint.load(path)
+    saved = model.run["identity"]
+    saved["data"] = [asdict(Data(**data)) for data in saved["data"]]  # newer keys at their defaults
+    _check_same("Cannot resume", saved, _identity(mix))
+    return model
+
+
+def fresh(mix: Mix, earlier: Checkpoint | None) -> Checkpoint:
+    """At the start of a run, with the weights of `earlier` if there is one."""
+    model = _continued(mix, earlier) if earlier else _untrained(mix)
+    model.run = {"identity": _identity(mix), "tokens": 0, "batches": 0, "position": (0, 0)}
+    _describe(mix, model.card)
+    return model
+
+
+def _identity(mix: Mix) -> dict[str, Any]:
+    settings = asdict(mix.recipe)
+    return settings.pop("model") | settings | {"corpus": mix.corpora.fingerprint}
+
+
+def _untrained(mix: Mix) -> Checkpoint:
+    recipe = mix.recipe
+    vocabulary = Vocabulary.learn(mix.vocabulary_sample(VOCABULARY_SAMPLE), recipe.vocabulary_size)
+    torch.manual_seed(recipe.seed)
+    network = Network(recipe.model, len(vocabulary))
+    # It starts out knowing how common each piece is, which it would spend its first steps on.
+    counts = torch.from_numpy(vocabulary.counts[1] + UNSEEN_COUNT)
+    network.readout.E.bias.data = (counts / counts.sum()).log()
+    sightings = [Sightings.of(Counter()) for _ in SIDES]
+    return Checkpoint(network, vocabulary, Card(recipe.languages), sightings)
+
+
+def _continued(mix: Mix, earlier: Checkpoint) -> Checkpoint:
+    config = mix.recipe.model
+    free = {"dropout": config.dropout, "entropy_penalty": config.entropy_penalty}
+    _check_same("Cannot continue that model", asdict(earlier.network.config) | free, asdict(config))
+    network = Network(config, len(earlier.vocabulary))
+    network.load_state_dict(earlier.network.state_dict())
+    earlier.card.scores = {}  # they were the earlier weights'
+    return Checkpoint(network, earlier.vocabulary, earlier.card, earlier.sightings)
+
+
+def _describe(mix: Mix, card: Card) -> None:
+    for data, pairs in zip(mix.recipe.data, mix.corpora.pairs, strict=True):
+        name = data.task or ", ".join(Path(file).name for file in data.files)
+        entry = {"name": name, "pairs": len(pairs), "credit": data.credit}
+        if entry not in card.data:
+            card.data.append(entry)
+    card.departures = departures(mix.recipe)
+    card.examples = [source for source, _ in mix.corpora.probes + mix.corpora.dev[:4]]
+    card.licence = mix.recipe.licence or card.licence
+
+
+def _check_same(refusal: str, saved: dict[str, Any], given: dict[str, Any]) -> None:
+    differences = [
+        f"the {name} differs"
+        if name in ("corpus", "data")
+        else f"{name} was {saved[name]} and is now {value}"
+        for name, value in given.items()
+        if saved.get(name, value) != value
+    ]
+    if differences:
+        raise UserError(f"{refusal}: {'; '.join(differences)}.")
