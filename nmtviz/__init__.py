@@ -22,8 +22,8 @@ def load(
 ) -> "Translator":
     """Loads a model by name or path, on `device` or else the best one there is.
 
-    In large batches, a CPU that multiplies bfloat16 itself uses it for the output layers, unless
-    `exact` is set. All else is float32.
+    Every number in a result is computed in float32. Only `texts`, given many texts, uses bfloat16
+    on a CPU that multiplies it natively, unless `exact` is set.
     """
     from nmtviz.decoding.translator import Translator  # torch takes a second to import
 

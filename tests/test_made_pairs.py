@@ -108,7 +108,7 @@ def test_a_made_pair_is_never_a_test_sentence_or_an_example(folder, monkeypatch)
     held_out = {"I see the dinosaur.", "Tom has the unicorn.", "We like the spider."}
     sources = {s for number in range(3) for s, _ in mix(folder, exclude=["test.tsv"]).pool(number)}
     assert not held_out & sources
-    assert {"We like the dinosaur.", "I see the unicorn.", "Tom has the spider."} <= sources
+    assert {"We like the dinosaur.", "I see the unicorn.", "I see the spider."} <= sources
 
 
 def test_offensive_pairs_are_left_out_on_request(folder):

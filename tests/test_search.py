@@ -11,10 +11,11 @@ from support import AWKWARD, CHOICES, untrained, vocabulary
 from nmtviz import Edits, UserError
 from nmtviz.decoding import search
 from nmtviz.decoding.beam import Beam
+from nmtviz.decoding.describe import written
 from nmtviz.decoding.forcing import force
-from nmtviz.decoding.translator import Translator
+from nmtviz.decoding.translator import MANY_TEXTS, Translator
 from nmtviz.lesson import examples
-from nmtviz.text.labels import Encoded
+from nmtviz.text.labels import Encoded, Labels
 from nmtviz.text.pieces import END
 from nmtviz.text.words import END_MARK
 
@@ -42,32 +43,39 @@ def test_every_architecture_searches_alone_in_a_batch_and_forced_alike(config):
             assert (one.alignment is None) != config.attends
 
 
-@pytest.mark.parametrize(("exact", "tolerance"), [(True, 1e-4), (False, 0.02)])
-def test_the_bundled_model_does_too(bundled, exact, tolerance):
+@pytest.mark.parametrize("exact", [True, False])
+def test_the_bundled_model_does_too(bundled, exact):
     translator = bundled("en-fr-attention", exact=exact)
-    texts = ["Hi.", LONG] * 8  # enough for the lower precision to be used
-    batch = translator.translate_many(texts)
-    for text, batched in zip(texts[:2], batch, strict=False):
+    texts = ["Hi.", LONG] * 8
+    for text, batched in zip(texts[:2], translator.translate_many(texts), strict=False):
         alone = translator.translate(text)
-        # A lower precision may swap a near tie, but must still find that very guess.
-        (same,) = [guess for guess in batched.hypotheses if guess.text == alone.text]
-        assert same.score == pytest.approx(batched.hypotheses[0].score, abs=tolerance)
-        assert_same(alone.hypotheses[0], same, tolerance)
-        for guess in alone.hypotheses:
+        for guess, other in zip(alone.hypotheses, batched.hypotheses, strict=True):
+            assert_same(guess, other)
             assert_same(guess, translator.force(text, guess.pieces).hypotheses[0])
 
 
-def test_bfloat16_moves_no_weight_and_probabilities_add_up(bundled):
-    exact = bundled("en-fr-attention", exact=True)
+def test_where_bfloat16_is_on_no_weight_moves_and_probabilities_add_up(english):
     phrases = ["very ", "the red car and ", "I know that you know that ", "1 2 3 "]
     texts = [phrase * count for phrase in phrases for count in (2, 7, 15)]
     texts += [*AWKWARD, *examples.MENU.values()]
-    rounded = Translator(exact.stored, bfloat16=True)
-    for result in rounded.translate_many(texts, beam=2):
-        guess = result.hypotheses[0]
-        forced = exact.force(result.source, guess.pieces).hypotheses[0]
-        np.testing.assert_allclose(guess.alignment, forced.alignment, atol=1e-3)
+    for result in Translator(english.stored, bfloat16=True).translate_many(texts, 2, pieces=True):
+        guess, source = result.hypotheses[0], english.encode(result.source)
+        (plain,) = force(english.network, [source], [Encoded("", guess.pieces)])
+        expected = Labels(source, by_piece=True).total(plain.weights, axis=1)
+        np.testing.assert_allclose(
+            guess.alignment,
+            Labels(written(plain, plain.endings[0], english.vocabulary), True).mean(expected),
+            atol=1e-3,
+        )
         assert max(sum(a.probability for a in row) for row in guess.alternatives) <= 1 + 1e-5
+
+
+def test_bfloat16_chooses_translations_that_are_as_good(english):
+    texts = [text for text in examples.shown() if len(text) < 100]
+    assert len(texts) >= MANY_TEXTS
+    for text, chosen in zip(texts, Translator(english.stored, True).texts(texts), strict=True):
+        scores = {guess.text: guess.score for guess in english.translate(text).hypotheses}
+        assert scores[chosen] > max(scores.values()) - 0.02
 
 
 def test_batches_side_by_side_come_back_in_order(bundled, monkeypatch):

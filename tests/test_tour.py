@@ -81,7 +81,12 @@ def test_the_recorded_matrix_goes_from_grey_to_sharp(english):
     before, after = (np.array(entry["probes"][0]["alignment"]) for entry in (first, last))
     assert before.max(1).mean() < 0.2 < 0.65 < after.max(1).mean()
     assert last["bleu"] > first["bleu"] + 30
-    live = english.force(*examples.PROBES[0]).hypotheses[0].alignment
+    probe = last["probes"][0]
+    live = (
+        english.force(probe["source"], " ".join(probe["words"][:-2]) + probe["words"][-2])
+        .hypotheses[0]
+        .alignment
+    )
     np.testing.assert_allclose(after, live, atol=0.06)  # recorded before the weights were rounded
 
 

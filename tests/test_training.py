@@ -220,7 +220,7 @@ def test_examples_and_test_sets_never_reach_training(tmp_path, reverse):
     drawn = list(mix.pool(0))
     text = bare(str(drawn))
     assert "secret" not in text
-    assert "black cat" not in text
+    assert "white rabbit" not in text
     assert not set(mix.corpora.dev) & set(mix.corpora.pairs[0])
     assert any(source.isupper() for source, _ in drawn)
     assert any(target.count(".") > 2 for _, target in drawn)

@@ -23,6 +23,10 @@ class Constraints:
     visible: Tensor | None = None  # True for each source piece that attention may look at,
     visible_at: Mapping[int, Tensor] = field(default_factory=dict)  # except at these steps
 
+    def forced(self, step: int) -> int:
+        """The piece to write where there is no choice: in the prefix, or at the length limit."""
+        return self.prefix[step] if step < len(self.prefix) else END
+
     def allowed(self, step: int) -> Tensor | None:
         return self.visible_at.get(step, self.visible)
 

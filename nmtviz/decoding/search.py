@@ -12,7 +12,7 @@ from torch import Tensor
 from nmtviz.decoding.batching import device_of, encode
 from nmtviz.decoding.beam import Beam
 from nmtviz.decoding.edits import UNCONSTRAINED, Constraints
-from nmtviz.decoding.trace import ALTERNATIVES, Record, Trace, traces
+from nmtviz.decoding.trace import ALTERNATIVES, Record, Trace, traces, winning
 from nmtviz.model.protocol import Model
 from nmtviz.runtime.devices import enough_memory
 from nmtviz.runtime.topk import likeliest
@@ -35,32 +35,37 @@ def beam_search(
     length_penalty: float = 1.0,
     constraints: Constraints = UNCONSTRAINED,
     limit: Callable[[Encoded], int] = length_limit,
+    only_best: bool = False,
 ) -> list[Trace]:
-    """Keeps the `width` likeliest translations of each source at each step."""
+    """Keeps the `width` likeliest translations of each source at each step.
+
+    With `only_best`, the traces leave out every choice that did not lead to the winner.
+    """
     device, readout, prefix = device_of(model), model.readout, constraints.prefix
     state = encode(model, sources)
     previous = torch.full((len(sources), 1), START, device=device)
     beams = [Beam(width, max(limit(source), len(prefix) + 1)) for source in sources]
     batch, records, first_row = beams, [], 0
+    places = list(range(len(sources)))  # of the live hypotheses among all the batch's slots
 
     for step in count():
         state, prediction = model.step(state, previous, constraints.allowed(step))
-        log_p = readout(prediction.piece)  # (batch, slots, pieces)
-        # No special piece is written, and no translation is empty.
-        log_p.narrow(-1, 0, END if step else END + 1).fill_(-inf)
-        if step == len(prefix) and constraints.banned_after_prefix is not None:
-            log_p.masked_fill_(constraints.banned_after_prefix, -inf)
-        top_log_p, top = likeliest(log_p, max(width, ALTERNATIVES))
-        records.append(Record(prediction.weights, prediction.form, top_log_p, top))
+        features, form, weights = (
+            _live(tensor, places)
+            for tensor in (prediction.piece, prediction.form, prediction.weights)
+        )
+        top_log_p, top, forced_log_p = _offers(readout, features, step, width, constraints)
+        records.append(Record(weights, form, top_log_p, top))
 
-        slots = previous.shape[1]
-        offers = zip(batch, top.tolist(), top_log_p.tolist(), strict=True)
-        for sentence, (beam, pieces, log_probabilities) in enumerate(offers):
+        pieces, log_p, start = top.tolist(), top_log_p.tolist(), 0
+        for beam in batch:
+            own = slice(start, start + len(beam.live))
             if step < len(prefix) or step + 1 == beam.limit:
-                only = prefix[step] if step < len(prefix) else END
-                pieces = [[only] for _ in range(slots)]
-                log_probabilities = log_p[sentence, :, only, None].tolist()
-            beam.grow(pieces, log_probabilities, first_row + sentence * slots)
+                only = [[constraints.forced(step)] for _ in beam.live]
+                beam.grow(only, forced_log_p[own].tolist(), first_row + start)
+            else:
+                beam.grow(pieces[own], log_p[own], first_row + start)
+            start = own.stop
 
         going_on = [sentence for sentence, beam in enumerate(batch) if beam.live]
         if not going_on:
@@ -69,30 +74,53 @@ def beam_search(
         if len(going_on) < STILL_WORTH_KEEPING * len(batch):
             batch = [batch[sentence] for sentence in going_on]
             staying = torch.tensor(going_on, device=device)
-        parents, previous = _next_inputs(batch, first_row).to(device).unbind()
+        inputs, places = _next_inputs(batch, places, first_row)
+        parents, previous = inputs.to(device).unbind()
         state = model.reorder(state, parents, staying)
-        first_row += len(top) * slots
+        first_row += len(top)
 
     choices, limits = [beam.choices for beam in beams], [beam.limit for beam in beams]
+    if only_best:
+        choices = [winning(own, length_penalty) for own in choices]
     return traces(readout, sources, choices, _joined(records), length_penalty, limits)
 
 
-def _next_inputs(beams: list[Beam], first_row: int) -> Tensor:
-    """Each live hypothesis's row in the last step, and its piece: (2, batch, slots)."""
+def _offers(
+    readout: Callable[[Tensor], Tensor], features: Tensor, step: int, width: int, rules: Constraints
+) -> Sequence[Tensor]:
+    """The likeliest next pieces' log-probabilities, those pieces, and a forced piece's."""
+    log_p = readout(features)  # (hypotheses, pieces)
+    # No special piece is written, and no translation is empty.
+    log_p.narrow(-1, 0, END if step else END + 1).fill_(-inf)
+    if step == len(rules.prefix) and rules.banned_after_prefix is not None:
+        log_p.masked_fill_(rules.banned_after_prefix, -inf)
+    forced = log_p.narrow_copy(-1, rules.forced(step), 1)
+    return *likeliest(log_p, max(width, ALTERNATIVES)), forced
+
+
+def _live(tensor: Any, places: list[int]) -> Any:
+    """From (batch, slots, …) to a row for each live hypothesis. None stays None."""
+    if tensor is None:
+        return None
+    rows = tensor.flatten(0, 1)
+    return rows if len(places) == len(rows) else rows[torch.tensor(places, device=rows.device)]
+
+
+def _next_inputs(beams: list[Beam], places: list[int], first_row: int) -> tuple[Tensor, list[int]]:
+    """Each slot's parent and piece, as (2, batch, slots), and the places of the slots in use.
+
+    A beam that has narrowed leaves some of its slots idle.
+    """
     slots = max(len(beam.live) for beam in beams)
-    parents, pieces = [], []
-    for beam in beams:
+    parents, pieces, new_places = [], [], list[int]()
+    for sentence, beam in enumerate(beams):
         idle = slots - len(beam.live)
-        parents.append([last.row - first_row for _, last in beam.live] + [0] * idle)
+        parents.append([places[last.row - first_row] for _, last in beam.live] + [0] * idle)
         pieces.append([last.piece for _, last in beam.live] + [PAD] * idle)
-    return torch.from_numpy(np.array([parents, pieces]))
+        new_places.extend(range(sentence * slots, sentence * slots + len(beam.live)))
+    return torch.from_numpy(np.array([parents, pieces])), new_places
 
 
 def _joined(records: list[Record]) -> Record:
-    """From a (batch, slots, …) record for each step, one with a row for each hypothesis's step."""
-
-    def rows(steps: Sequence[Tensor]) -> Tensor:
-        return torch.cat([tensor.flatten(0, 1) for tensor in steps])
-
     weights, *others = zip(*records, strict=True)
-    return Record(None if weights[0] is None else rows(weights), *map(rows, others))
+    return Record(None if weights[0] is None else torch.cat(weights), *map(torch.cat, others))

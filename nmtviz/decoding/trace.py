@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -45,11 +46,13 @@ class Trace:
 
     def path(self, last: int) -> list[int]:
         """The choices that lead to the choice `last`, and that one."""
-        path = []
-        while last >= 0:
-            path.append(last)
-            last = self.choices[last].parent
-        return path[::-1]
+        return _path(self.choices, last)
+
+
+def winning(choices: list[Choice], length_penalty: float) -> list[Choice]:
+    """The choices of the best translation, as if a beam of one had made them."""
+    best = _endings(choices, length_penalty, inf)[0]
+    return [choices[i]._replace(parent=choices[i].step - 1) for i in _path(choices, best.choice)]
 
 
 def traces(
@@ -66,7 +69,7 @@ def traces(
     top_pieces = record.top_pieces[rows, :ALTERNATIVES]
     pieces = torch.cat([chosen[:, None], top_pieces], 1)
     forms = readout.form_logits(record.form_features[rows, None], pieces).argmax(-1).cpu().numpy()
-    top_log_probabilities = record.top_log_probabilities[rows, :ALTERNATIVES].cpu().numpy()
+    top_log_probabilities = record.top_log_probabilities[rows, :ALTERNATIVES].float().cpu().numpy()
     weights = None if record.weights is None else record.weights[rows].cpu().numpy()
     listed = top_pieces.cpu().numpy()
 
@@ -86,6 +89,14 @@ def traces(
             )
         )
     return found
+
+
+def _path(choices: list[Choice], last: int) -> list[int]:
+    path = []
+    while last >= 0:
+        path.append(last)
+        last = choices[last].parent
+    return path[::-1]
 
 
 def _endings(choices: list[Choice], length_penalty: float, limit: float) -> list[Ending]:

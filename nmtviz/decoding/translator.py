@@ -1,6 +1,7 @@
 """Text in, Translation out: the one door for the app, the CLI and notebooks."""
 
-from collections.abc import Callable, Iterable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -26,7 +27,7 @@ from nmtviz.text.pieces import END
 
 T = TypeVar("T")
 NO_EDITS = Edits()
-LARGE_BATCH = 16  # sentences, from which arithmetic is the cost and bfloat16 pays
+MANY_TEXTS = 16  # from which arithmetic is the cost and bfloat16 pays
 
 
 class Translator:
@@ -70,7 +71,10 @@ class Translator:
         def result(source: Encoded, trace: Trace | None) -> Translation:
             return describe.translation(self.stored, source, trace, pieces)
 
-        return self._search(texts, beam, length_penalty, result, edits or NO_EDITS, pieces)
+        edits = edits or NO_EDITS
+        return self._search(
+            partial(beam_search, self.fast), texts, beam, length_penalty, result, edits, pieces
+        )
 
     def texts(
         self, texts: Sequence[str], beam: int = DEFAULT_BEAM, length_penalty: float = 1.0
@@ -80,7 +84,9 @@ class Translator:
         def result(_: Encoded, trace: Trace | None) -> str:
             return describe.written(trace, trace.endings[0], self.vocabulary).text if trace else ""
 
-        return self._search(texts, beam, length_penalty, result, NO_EDITS, False)
+        model: Model[Any] = self.rounded if len(texts) >= MANY_TEXTS else self.fast
+        search = partial(beam_search, model, only_best=True)
+        return self._search(search, texts, beam, length_penalty, result, NO_EDITS, False)
 
     def force(
         self,
@@ -110,9 +116,7 @@ class Translator:
         lengths = {i: max(len(sources[i].ids), len(targets[i].ids)) for i in range(len(pairs))}
 
         def run(places: list[int]) -> list[Translation]:
-            traces = force(
-                self._twin_for(places), [sources[i] for i in places], [targets[i] for i in places]
-            )
+            traces = force(self.fast, [sources[i] for i in places], [targets[i] for i in places])
             return [
                 describe.translation(self.stored, sources[i], trace, typed=targets[i])
                 for i, trace in zip(places, traces, strict=True)
@@ -145,9 +149,6 @@ class Translator:
             raise UserError(f"That is too long: the limit is {limits.MAX_PIECES} word pieces.")
         return encoded
 
-    def _twin_for(self, batch: Sized) -> Model[Any]:
-        return self.rounded if len(batch) >= LARGE_BATCH else self.fast
-
     def _constraints(self, source: Encoded, edits: Edits, pieces: bool) -> Constraints:
         if edits == NO_EDITS:
             return UNCONSTRAINED
@@ -157,6 +158,7 @@ class Translator:
 
     def _search(
         self,
+        search: Callable[..., list[Trace]],
         texts: Sequence[str],
         beam: int,
         length_penalty: float,
@@ -173,7 +175,7 @@ class Translator:
         def run(places: list[int]) -> list[T]:
             batch = [sources[i] for i in places]
             rules = self._constraints(batch[0], edits, pieces)
-            traces = beam_search(self._twin_for(places), batch, beam, length_penalty, rules)
+            traces = search(batch, beam, length_penalty, rules)
             return list(map(result, batch, traces))
 
         results = self._in_batches(run, lengths, beam)
@@ -183,5 +185,5 @@ class Translator:
         self, run: Callable[[list[int]], list[T]], lengths: dict[int, int], beam: int
     ) -> dict[int, T]:
         """A result for each key of `lengths`, from `run` on each batch of keys."""
-        groups = list(batches(lengths, beam))
+        groups = list(batches(lengths, beam))[::-1]  # the slowest first, so that none ends alone
         return dict(zip(chain(*groups), chain(*self.map(run, groups)), strict=True))

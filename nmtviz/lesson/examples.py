@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 MENU = {
-    "Colours swap places": "The black cat sleeps on the red chair.",
+    "Colours swap places": "The white rabbit sleeps on the red chair.",
     "The paper's sentence": (
         "The agreement on the European Economic Area was signed in August 1992."
     ),
@@ -39,7 +39,7 @@ TOUR = {
 }
 # The matrices of these pairs are recorded while the bundled models train.
 PROBES = [
-    (FIRST, "Le chat noir dort sur la chaise rouge."),
+    (FIRST, "Le lapin blanc dort sur la chaise rouge."),
     (
         MENU["The paper's sentence"],
         "L'accord sur l'Espace économique européen a été signé en août 1992.",

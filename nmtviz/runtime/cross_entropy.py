@@ -8,7 +8,8 @@ from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn import functional
+
+from nmtviz.runtime.packing import packed
 
 SMALLEST = 1e-30  # a probability that rounds to zero must not make the loss infinite
 
@@ -22,7 +23,7 @@ class _LinearCrossEntropy(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, t: Tensor, weight: Tensor, bias: Tensor, target: Tensor) -> Tensor:
         weight, target = weight.to(t.dtype), target.reshape(-1, 1)
-        logits = functional.linear(t.flatten(0, 1), weight, bias.to(t.dtype))
+        logits = packed(weight, bias.to(t.dtype))(t.flatten(0, 1))
         probabilities = logits.softmax(-1, dtype=t.dtype)
         of_target = probabilities.gather(1, target)
         ctx.save_for_backward(t, weight, probabilities.scatter_(1, target, of_target - 1))

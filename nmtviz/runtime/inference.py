@@ -1,7 +1,7 @@
 """Turns a plain model into one that translates fast on a CPU."""
 
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -9,27 +9,35 @@ from torch import Tensor, nn
 
 from nmtviz.model.cells import GRU
 from nmtviz.model.dropout import Dropout
+from nmtviz.model.embedding import Embedding
 from nmtviz.model.encoder import RNN
 from nmtviz.runtime.packing import PackedLinear
 from nmtviz.runtime.swapping import swap, twin
 
 M = TypeVar("M", bound=nn.Module)
-WORTH_PACKING = 2**15  # numbers in a matrix
-# Nothing after the decoder's state feeds back into attention, so rounding these layers cannot move
-# a weight. They hold most of the arithmetic.
-ROUNDED = ("output.W_o", "readout.E")
+WORTH_PACKING = 2**13  # numbers in a matrix
 
 
 def for_inference(model: M, bfloat16: bool = False) -> M:
-    """A twin of `model` for its present weights. Make another after they change."""
+    """A twin of `model` for its present weights. Make another after they change.
+
+    With `bfloat16`, large products are rounded. That is good enough to choose a translation, and
+    not to show its numbers: a repeated phrase can move an attention weight by 0.08.
+    """
     fast = twin(model).eval()
 
     def faster(name: str, module: nn.Module) -> nn.Module | None:
         if isinstance(module, nn.Linear) and module.weight.numel() >= WORTH_PACKING:
-            rounded = bfloat16 and name in ROUNDED
-            return PackedLinear(module, torch.bfloat16 if rounded else torch.float32)
+            if not bfloat16 or ".attention." in name:  # only small differences in scores count
+                return PackedLinear(module, torch.float32, torch.float32)
+            is_huge = name == "readout.E"  # a score for every piece, too many to convert back
+            return PackedLinear(
+                module, torch.bfloat16, torch.bfloat16 if is_huge else torch.float32
+            )
         if isinstance(module, RNN) and isinstance(module.f, GRU):
             return LibraryGRU(module, model.get_submodule(name))
+        if isinstance(module, Embedding):
+            return EmbeddingTable(module)
         if isinstance(module, nn.Tanh):
             return NumPyTanh()
         if isinstance(module, Dropout):
@@ -53,6 +61,24 @@ def _skip_bookkeeping(module: nn.Module) -> None:
 @cache
 def _called_directly(kind: type[nn.Module]) -> type[nn.Module]:
     return type(kind.__name__, (kind,), {"__call__": kind.forward})
+
+
+class EmbeddingTable(nn.Module):
+    """A piece's embedding depends on the piece alone, so it is looked up and not computed."""
+
+    def __init__(self, embedding: Embedding) -> None:
+        super().__init__()
+        self.embedding = embedding
+        self._table: Tensor | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_table": None}  # a copy makes its own table
+
+    def forward(self, pieces: Tensor, forms: Tensor | None = None) -> Tensor:
+        if self._table is None:
+            self._table = self.embedding(torch.arange(self.embedding.E.num_embeddings)).detach()
+        embedded = torch.embedding(self._table, pieces)
+        return embedded if forms is None else embedded + self.embedding.forms(forms)
 
 
 class NumPyTanh(nn.Module):

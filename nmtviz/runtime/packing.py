@@ -19,11 +19,11 @@ TYPICAL_ROWS = 8  # the layout suits a beam; a whole batch loses nothing by it
 
 
 class PackedLinear(nn.Module):
-    """`layer` for inference on the CPU, multiplying in `dtype`."""
+    """`layer` for inference on the CPU, multiplying in `dtype` and answering in `answer`."""
 
-    def __init__(self, layer: nn.Linear, dtype: torch.dtype) -> None:
+    def __init__(self, layer: nn.Linear, dtype: torch.dtype, answer: torch.dtype) -> None:
         super().__init__()
-        self.layer, self.dtype = layer, dtype
+        self.layer, self.dtype, self.answer = layer, dtype, answer
         self._product: Product | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -37,13 +37,17 @@ class PackedLinear(nn.Module):
     def _packed(self) -> Product:
         weight = self.layer.weight.detach().to(self.dtype)
         bias = None if self.layer.bias is None else self.layer.bias.detach().to(self.dtype)
-        kernel = _onednn if _works(_onednn) else _public
         if self.dtype != torch.float32:
-            product, dtype = kernel(weight, bias), self.dtype
-            return lambda x: product(x.to(dtype)).float()
+            product, dtype, answer = packed(weight, bias), self.dtype, self.answer
+            return lambda x: product(x.to(dtype)).to(answer)
         if _works(_fbgemm) and _is_int8(weight):
             return _fbgemm(weight, bias)
-        return kernel(weight, bias)
+        return packed(weight, bias)
+
+
+def packed(weight: Tensor, bias: Tensor | None = None) -> Product:
+    """`x -> linear(x, weight, bias)`, with no gradient."""
+    return _onednn(weight, bias) if weight.is_cpu and _works(_onednn) else _public(weight, bias)
 
 
 def _public(weight: Tensor, bias: Tensor | None) -> Product:
@@ -51,9 +55,9 @@ def _public(weight: Tensor, bias: Tensor | None) -> Product:
 
 
 def _onednn(weight: Tensor, bias: Tensor | None) -> Product:
-    packed = torch.ops.mkldnn._reorder_linear_weight(weight, TYPICAL_ROWS)
+    matrix = torch.ops.mkldnn._reorder_linear_weight(weight.contiguous(), TYPICAL_ROWS)
     multiply = torch.ops.mkldnn._linear_pointwise.default
-    return lambda x: multiply(x, packed, bias, "none", [], "")
+    return lambda x: multiply(x, matrix, bias, "none", [], "")
 
 
 def _fbgemm(weight: Tensor, bias: Tensor | None) -> Product:
@@ -62,13 +66,13 @@ def _fbgemm(weight: Tensor, bias: Tensor | None) -> Product:
     The arithmetic is in float32.
     """
     scales = _scales(weight)
-    packed = torch.ops.quantized.linear_prepack_fp16((weight / scales[:, None]).round(), None)
+    matrix = torch.ops.quantized.linear_prepack_fp16((weight / scales[:, None]).round(), None)
     multiply = torch.ops.quantized.linear_dynamic_fp16.default._op  # without its Python wrapper
     if bias is None:
-        return lambda x: multiply(x, packed).mul_(scales)
+        return lambda x: multiply(x, matrix).mul_(scales)
 
     def product(x: Tensor) -> Tensor:
-        unscaled = multiply(x, packed)
+        unscaled = multiply(x, matrix)
         return torch.addcmul(bias, unscaled, scales, out=unscaled)
 
     return product

@@ -16,6 +16,9 @@ def twin(model: M) -> M:
 
 def swap(model: nn.Module, replacement: Callable[[str, nn.Module], nn.Module | None]) -> None:
     """Offers each module with its dotted name, innermost first. None leaves it as it is."""
-    for name, module in reversed(list(model.named_modules())[1:]):
-        if (new := replacement(name, module)) is not None:
+    replacements: dict[nn.Module, nn.Module | None] = {}  # a shared module is replaced once
+    for name, module in reversed(list(model.named_modules(remove_duplicate=False))[1:]):
+        if module not in replacements:
+            replacements[module] = replacement(name, module)
+        if (new := replacements[module]) is not None:
             model.set_submodule(name, new)

@@ -1,5 +1,7 @@
 """`topk` over a large vocabulary."""
 
+from functools import cache
+
 import torch
 from torch import Tensor
 
@@ -13,7 +15,12 @@ def likeliest(log_p: Tensor, count: int) -> tuple[Tensor, Tensor]:
         values, pieces = log_p.topk(min(count, size))
         return values, pieces
     best_blocks = log_p.unflatten(-1, (-1, BLOCKS)).amax(-2).topk(count, sorted=False).indices
-    first_block = torch.arange(0, size, BLOCKS, device=log_p.device)
-    candidates = (best_blocks[..., None] + first_block).flatten(-2)
+    candidates = torch.embedding(_members(size, log_p.device), best_blocks).flatten(-2)
     values, places = log_p.gather(-1, candidates).topk(count)
     return values, candidates.gather(-1, places)
+
+
+@cache
+def _members(size: int, device: torch.device) -> Tensor:
+    """A row for each block, which lists its pieces."""
+    return torch.arange(size, device=device).view(-1, BLOCKS).T.contiguous()

@@ -58,9 +58,9 @@ def test_picking_and_playing_need_no_server(app, visit, english):
     settle(page)
     page.evaluate("window.sent = 0; WebSocket.prototype.send = () => window.sent++; null")
     guess = english.translate(examples.FIRST).hypotheses[0]
-    caption, row = page.locator("[data-caption]:visible"), guess.words.index("noir")
+    caption, row = page.locator("[data-caption]:visible"), guess.words.index("blanc")
     page.locator(f'.across [data-t="{row}"]').hover()
-    expect(caption).to_contain_text(re.compile(r"To write noir, it looked.* at black \(\d+%\)"))
+    expect(caption).to_contain_text(re.compile(r"To write blanc, it looked.* at white \(\d+%\)"))
     band, tick = (
         page.locator(".matrix .row").bounding_box(),
         page.locator(".ytick").nth(row).bounding_box(),
@@ -127,7 +127,7 @@ def test_what_if(app, visit, english):
     options = english.alternatives(text, best.pieces, best.starts[1], False, Edits())
     expect(page.locator(".bar b")).to_have_text([option.text for option in options])
     page.locator(".bar").last.click()
-    expect_then_undo(Edits((best.pieces[0], *options[-1].pieces)))
+    expect_then_undo(Edits((best.pieces[0], *options[-1].pieces), whole_word=True))
 
     tab(page, "What if", "Move its attention")
     page.locator(".chips.word button").nth(1).click()
@@ -146,11 +146,11 @@ def test_what_if(app, visit, english):
     tab(page, "What if", "Pin and compare")
     page.get_by_role("button", name="Pin it").click()
     expect(page.get_by_role("button", name="Unpin")).to_be_visible()
-    box(page).fill(edited := text.replace("cat", "cow"))
+    box(page).fill(edited := text.replace("rabbit", "cow"))
     expect(page.locator(".pinned .output")).to_have_text(
         [best.text, english.translate(edited).text]
     )
-    expect(page.locator(".pinned .source mark")).to_have_text(["cat", "cow"])
+    expect(page.locator(".pinned .source mark")).to_have_text(["rabbit", "cow"])
 
 
 def test_exports(app, visit, english, tmp_path):

@@ -101,11 +101,9 @@ def test_who_is_a_guest(monkeypatch, options, headers, guest):
 
 
 def test_thirty_visitors_at_once_load_a_model_once():
-    model = shared.SharedTranslator(
-        ModelFile("tiny", TOP / "tests/fixtures/format-1.safetensors", 0)
-    )
+    model = ModelFile("tiny", TOP / "tests/fixtures/format-1.safetensors", 0)
     with ThreadPoolExecutor(30) as pool:
-        assert len(set(pool.map(lambda _: model.translator, range(30)))) == 1
+        assert len(set(pool.map(lambda _: shared.translator(model), range(30)))) == 1
 
 
 def test_broken_models_are_named_and_a_restart_loses_nothing(clone, tmp_path, visit):
