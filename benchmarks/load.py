@@ -43,7 +43,7 @@ async def visitor(
         f"ws://{address}/_stcore/stream", max_size=None, proxy=None
     ) as socket:
         message = BackMsg()
-        message.rerun_script.query_string = f"tab={tab}"
+        message.rerun_script.query_string = f"tab={tab}&text=Hello"
         box = next(key for key in await rerun(socket, message) if key.endswith("sentence"))
         typed = message.rerun_script.widget_states.widgets.add(id=box)
         await asyncio.sleep(random.uniform(0, pause))

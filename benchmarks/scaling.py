@@ -3,16 +3,21 @@
 import sys
 import time
 from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import nmtviz
 from benchmarks.serving import sentences
-from nmtviz import Edits
 from nmtviz.corpus.reading import read_corpus
-from nmtviz.figures import alignment, compare, export, guesses, network, whatif
+from nmtviz.figures import network
 from nmtviz.lesson import tour
 from nmtviz.lesson.contestant import Contestant
+from nmtviz.lesson.scene import Scene
+from nmtviz.lesson.view import View
+from nmtviz.store.shelf import ModelFile, Shelf
+from nmtviz.ui import screens
 
 
 def milliseconds(work: Callable[[], object], repeats: int = 3) -> float:
@@ -25,40 +30,38 @@ def milliseconds(work: Callable[[], object], repeats: int = 3) -> float:
 
 
 def features(text: str) -> dict[str, float]:
-    model, baseline, reader = map(
-        nmtviz.load, ("en-fr-attention", "en-fr-baseline", "fr-en-attention")
-    )
-    result = model.translate(text)
-    best = result.hypotheses[0]
-    middle = best.starts[len(best.starts) // 2]
-    prefix = tuple(best.pieces[:middle])
+    """Each screen from nothing, with its translation and read-back: no result is remembered."""
+    shelf, load = Shelf(with_users=False), cache(nmtviz.load)
 
-    def search() -> str:
-        greedy = model.translate(text, 1).hypotheses[0]
-        return guesses.view(
-            result, 0, greedy, reader.texts([each.text for each in result.hypotheses])
-        )
+    def cast(file: ModelFile) -> Contestant:
+        return Contestant(load(file.name), load("fr-en-attention"))
 
-    stage = tour.Stage(Contestant(model, reader), Contestant(baseline, reader))
+    def shown(view: View) -> object:
+        made = Scene(view, shelf, cast)
+        return screens.headline(made), screens.screen(made)
+
+    def page(**settings: Any) -> Callable[[], object]:
+        return partial(shown, View(text, **settings))
+
+    model, first = load("en-fr-attention"), Scene(View(text), shelf, cast)
+    middle = len(first.guess.words) // 2
+    moved = first.after({"row": middle, "look": 0}).changes
+    stage = tour.Stage(first.contestant, cast(shelf.models["en-fr-baseline"]))
     work = {
         "Translate": lambda: model.translate(text),
-        "Alignment tab": lambda: alignment.view(result, best),
-        "Search tab": search,
-        "Compare tab": lambda: compare.view(stage.attention(text), stage.fixed(text)),
+        "Alignment": page(),
+        "Search": page(tab="Search"),
+        "Compare": page(tab="Compare", case="typed"),
+        "Grow a sentence": page(tab="Compare", case="typed", compare="Grow a sentence"),
+        "A word's alternatives": page(tab="What if", word=middle),
+        "Move a line": page(tab="What if", changes=moved),
+        "Hide a word": page(tab="What if", hide=(1,)),
+        "Your own translation": page(tab="What if", ask="Your own translation"),
         "How it works": lambda: network.view(model.internals(text), model.config, True),
         "Slowest tour step": lambda: tour.the_rescue(stage, text),
-        "A word's alternatives": lambda: model.alternatives(
-            text, best.pieces, middle, False, Edits()
-        ),
-        "Choose a word, or move attention": lambda: model.translate(
-            text, edits=Edits(prefix, look=((middle, 0),))
-        ),
-        "Hide a word": lambda: model.translate(text, edits=Edits(hide=(1,))),
-        "Your own translation": lambda: whatif.surprise(model.force(text, best.text)),
-        "Pin and compare": lambda: whatif.pinned((result, best), (result, best)),
-        "Export HTML": result.to_html,
-        "Export JSON": result.to_json,
-        "Export CSV": lambda: export.matrix_csv(result, best),
+        "Export HTML": lambda: screens.as_html(first),
+        "Export JSON": lambda: screens.as_json(first),
+        "Export CSV": lambda: screens.as_csv(first),
     }
     return {name: milliseconds(each) for name, each in work.items()}
 

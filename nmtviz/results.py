@@ -24,6 +24,9 @@ class Edits:
         check_fields(self)
 
 
+NO_EDITS = Edits()
+
+
 @dataclass(frozen=True)
 class Mark:
     """A word that the model knows badly or not at all."""
@@ -90,6 +93,7 @@ class Translation:
     notes: list[str] = field(default_factory=list)  # what a reader should know about the input
     languages: list[str] = field(default_factory=lambda: ["source", "target"])
     source_marks: list[Mark] = field(default_factory=list)
+    edits: Edits = NO_EDITS  # under which it was made
 
     # Results know nothing of pictures. `nmtviz/__init__.py` says what draws them.
     renderer: ClassVar[Callable[[], Renderer]]

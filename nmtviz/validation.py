@@ -1,5 +1,6 @@
 """Checks a value against its type annotation, wherever it came from: a file, a URL or a call."""
 
+import json
 from dataclasses import MISSING, fields
 from typing import Any, TypeVar
 
@@ -21,11 +22,20 @@ def checked(name: str, value: Any, kind: Any) -> Any:
 
 
 def parsed(text: str, kind: Any) -> Any:
-    """`text` read as a `kind`, such as "5" as 5, or None where it is not one."""
+    """`text` read as a `kind`, such as "5" as 5, or None where it is not one. Tuples are JSON."""
     try:
+        if isinstance(inspect.type_info(kind), inspect.VarTupleType):
+            return msgspec.json.decode(text, type=kind)
         return msgspec.convert(text, kind, strict=False)
-    except msgspec.ValidationError:
+    except (msgspec.DecodeError, UnicodeError):
         return None
+
+
+def written(value: Any) -> str:
+    """The text that `parsed` reads as `value`."""
+    if isinstance(value, tuple):
+        return json.dumps(value, separators=(",", ":"))
+    return str(int(value) if isinstance(value, bool) else value)
 
 
 def check_fields(record: Any) -> None:

@@ -1,6 +1,6 @@
 import io
 import sys
-from functools import cache
+from functools import cache, partial
 
 import pytest
 import torch
@@ -9,6 +9,10 @@ from hypothesis import settings
 import nmtviz
 from nmtviz.cli import main
 from nmtviz.decoding.translator import Translator
+from nmtviz.lesson.scene import Scene
+from nmtviz.lesson.view import View
+from nmtviz.store.shelf import Shelf
+from nmtviz.ui.models import contestant
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -42,6 +46,15 @@ def in_each_precision(request, bundled):
         return translator
 
     return load
+
+
+@pytest.fixture(scope="session")
+def scene():
+    """Makes the explorer's scene for a view, on the bundled models, as the page does."""
+    shelf = Shelf(with_users=False)
+    return lambda view=None, **settings: Scene(
+        view or View(**settings), shelf, partial(contestant, shelf)
+    )
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import time
 from dataclasses import fields
 from functools import cache
+from html.parser import HTMLParser
 from pathlib import Path
 
 import torch
@@ -31,6 +32,19 @@ AWKWARD = [
     "Wait…  what‼ I don’t know cafe\u0301",
     "I love 🍕 and 寿司 ^^",
 ]
+
+
+class Parsed(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.text = [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self.text += data
 
 
 @cache

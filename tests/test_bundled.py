@@ -36,7 +36,7 @@ def test_the_comparison_is_fair(bundled, english):
 
 def test_the_papers_sentence_and_its_crossing(in_each_precision):
     english = in_each_precision("en-fr-attention")
-    result = english.translate(examples.MENU["The paper's sentence"])
+    result = english.translate(examples.MENU["From the paper"])
     guess = result.hypotheses[0]
     assert bare(guess.text) in {
         f"l accord sur {area} a été signé en août 1992"
@@ -55,7 +55,7 @@ def test_the_menus_labels_are_true(in_each_precision):
     def result(label):
         return english.translate(examples.MENU[label])
 
-    first = result("Colours swap places")
+    first = result("Colours swap")
     assert first.text == examples.PROBES[0][1]
     assert len(findings.crossings(first, first.hypotheses[0])) == 2
     assert "n'aime pas" in result("One word becomes two").text

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 import torch
-from support import small_recipe
+from support import Parsed, small_recipe
 
 import nmtviz
 from nmtviz import Edits
 from nmtviz.decoding.translator import Translator
-from nmtviz.figures import export, guesses
-from nmtviz.lesson import findings, masking
+from nmtviz.figures import answer, export, guesses
+from nmtviz.lesson import doubts, masking
 from nmtviz.lesson.contestant import Contestant
 from nmtviz.store import checkpoint
 from nmtviz.text import offensive
@@ -55,11 +55,14 @@ def test_rare_made_up_and_copied_words_are_marked(english, pieces):
     guess = result.hypotheses[0]
     assert [(m.word, m.kind) for m in guess.marks] == [("quokka", "copied"), ("vombate", "made up")]
     assert all(guess.text[slice(*mark.span)] == mark.word for mark in guess.marks)
-    assert ["".join(said) for said in findings.unknowns(result, guess)] == [
-        "It saw quokka 0 times, wombat 1 time in training.",
-        "It made up vombate.",
-        "It only copied quokka.",
-    ]
+    assert set(doubts.of_source(result).values()) == {
+        "It saw “quokka” 0 times in training.",
+        "It saw “wombat” 1 time in training.",
+    }
+    shown = Parsed(answer.view(result, guess, None) + answer.source(result))
+    reasons = " ".join(own["data-why"] for _, own in shown.tags if "data-why" in own)
+    for said in ("made “vombate” up", "only copied “quokka”", "saw “quokka” 0 times"):
+        assert said in reasons
 
 
 @pytest.mark.parametrize(
@@ -84,7 +87,7 @@ def test_the_app_masks_guesses_tree_and_read_backs_unless_it_was_typed(bundled, 
     guess = shown.hypotheses[0]
     assert guess.text == "•••••" + raw.text[5:]
     assert guess.alignment == raw.hypotheses[0].alignment
-    assert masking.NOTE in shown.notes
+    assert doubts.of_target(guess)[0] == masking.NOTE
     assert shown.tree[0].word.startswith("•")
     page = guesses.view(shown, 0, guess, []) + export.matrix_csv(shown, guess).decode()
     assert "merd" not in (page + shown.to_json()).lower()

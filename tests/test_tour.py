@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from test_figures import Parsed
+from support import Parsed
 
 from nmtviz.figures import slides
-from nmtviz.lesson import examples, tour
+from nmtviz.lesson import differences, examples, tour
 from nmtviz.ui import shared
 from nmtviz.ui.pages import tour as page
 
@@ -44,10 +44,11 @@ def test_it_is_not_word_for_word(stage):
 
 
 def test_a_short_sentence_fits_in_one_vector_and_a_long_one_does_not(stage):
-    assert not stage.fixed(example(tour.one_list)).lost
+    assert not stage.fixed(example(tour.one_list)).reading.missed
     fixed, attention = (run(example(tour.the_loss)) for run in (stage.fixed, stage.attention))
-    assert fixed.kept < 0.7 * fixed.words
-    assert attention.kept > 0.8 * fixed.words
+    assert len(differences.missing(fixed.translation.source_words, fixed.reading.read_back)) > 11
+    assert fixed.reading.missed > 5
+    assert attention.reading.missed < 3
     assert "Attention wins" in said(stage, tour.the_rescue)
 
 

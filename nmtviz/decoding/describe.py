@@ -8,7 +8,7 @@ from nmtviz.decoding import marks
 from nmtviz.decoding.notes import notes
 from nmtviz.decoding.trace import Ending, Trace
 from nmtviz.decoding.tree import tree
-from nmtviz.results import Alternative, Hypothesis, Translation
+from nmtviz.results import NO_EDITS, Alternative, Edits, Hypothesis, Translation
 from nmtviz.store.checkpoint import Checkpoint
 from nmtviz.text.labels import Encoded, Labels
 from nmtviz.text.pieces import END
@@ -27,6 +27,7 @@ def translation(
     trace: Trace | None,
     by_piece: bool = False,
     typed: Encoded | None = None,
+    edits: Edits = NO_EDITS,
 ) -> Translation:
     """`trace` is None for an empty source. `typed` is the target, where a person wrote it."""
     columns, languages = Labels(source, by_piece), model.card.languages
@@ -50,6 +51,7 @@ def translation(
         notes=list(notes(source, trace.endings[0].cut, model.vocabulary, languages)),
         languages=languages,
         source_marks=marks.of_source(describer.source_words, model.sightings),
+        edits=edits,
     )
 
 

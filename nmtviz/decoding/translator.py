@@ -17,7 +17,7 @@ from nmtviz.decoding.trace import Trace
 from nmtviz.errors import UserError
 from nmtviz.limits import DEFAULT_BEAM
 from nmtviz.model.protocol import Model
-from nmtviz.results import Alternative, Edits, Internals, Translation
+from nmtviz.results import NO_EDITS, Alternative, Edits, Internals, Translation
 from nmtviz.runtime import devices
 from nmtviz.runtime.inference import for_inference
 from nmtviz.store import checkpoint
@@ -26,7 +26,6 @@ from nmtviz.text.labels import Encoded, Labels, split_at_spaces
 from nmtviz.text.pieces import END
 
 T = TypeVar("T")
-NO_EDITS = Edits()
 MANY_TEXTS = 16  # from which arithmetic is the cost and bfloat16 pays
 
 
@@ -69,12 +68,10 @@ class Translator:
         edits: Edits | None = None,
     ) -> list[Translation]:
         def result(source: Encoded, trace: Trace | None) -> Translation:
-            return describe.translation(self.stored, source, trace, pieces)
+            return describe.translation(self.stored, source, trace, pieces, edits=edits or NO_EDITS)
 
-        edits = edits or NO_EDITS
-        return self._search(
-            partial(beam_search, self.fast), texts, beam, length_penalty, result, edits, pieces
-        )
+        search = partial(beam_search, self.fast)
+        return self._search(search, texts, beam, length_penalty, result, edits or NO_EDITS, pieces)
 
     def texts(
         self, texts: Sequence[str], beam: int = DEFAULT_BEAM, length_penalty: float = 1.0
@@ -103,9 +100,10 @@ class Translator:
         else:
             ids = checked_pieces([piece for piece in translation if piece != END], self.vocabulary)
             target = Encoded("", [*ids, END])
-        visible = self._constraints(source, Edits(hide=tuple(hide)), pieces).visible
+        edits = Edits(hide=tuple(hide))
+        visible = self._constraints(source, edits, pieces).visible
         (trace,) = force(self.fast, [source], [target], length_penalty, visible)
-        return describe.translation(self.stored, source, trace, pieces, typed)
+        return describe.translation(self.stored, source, trace, pieces, typed, edits)
 
     def align(self, pairs: Sequence[tuple[str, str]]) -> list[Translation]:
         """Like `force`, but the words are whatever the spaces in each text make them."""

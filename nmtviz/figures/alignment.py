@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from nmtviz.figures import links, plots
-from nmtviz.figures.markup import Html, el, flowing, picture
+from nmtviz.figures.markup import Html, el, picture
 from nmtviz.lesson import findings
 from nmtviz.results import Hypothesis, Translation
-from nmtviz.text.words import Span
 
 SHORT = 19  # up to this many words, two pictures fit side by side
+BESIDE_THE_MATRIX = 900  # the width left for the links there
 
 
 def is_long(translation: Translation, guess: Hypothesis) -> bool:
@@ -41,33 +41,23 @@ def captions(translation: Translation, guess: Hypothesis) -> Html:
         el("span", "", findings.caption(translation, guess, row), data_caption=row, hidden="")
         for row in range(len(guess.words))
     )
+    about = (
+        el("span", "", findings.source_caption(translation, guess, j), data_about=j, hidden="")
+        for j in range(len(translation.source_words))
+    )
     play = el("button", "play", "Play", title="Write the translation word by word")
-    return el("div", "caption", play, el("p", "", each, aria_live="polite"))
+    return el("div", "caption", play, el("p", "", each, about, aria_live="polite"))
 
 
 def matrix(
     translation: Translation,
     guess: Hypothesis,
-    height: int = 400,
+    height: int = 385,
     title: str = "Attention as a grid: a row for each word written.",
 ) -> Html:
     plot = plots.heatmap(translation.source_words, guess.words, [guess.alignment or []], height)
-    return picture("matrix", title, plot, links.attention_table(translation, guess))
-
-
-def passage(translation: Translation, guess: Hypothesis) -> Html:
-    """Both texts as wrapping paragraphs, where a long sentence can be seen whole."""
-
-    def paragraph(side: str, text: str, spans: list[Span], words: list[str]) -> Html:
-        marked = [el("span", "word", w, **{f"data_{side[0]}": i}) for i, w in enumerate(words)]
-        return el("p", side, flowing(text, spans, marked))
-
-    given = paragraph(
-        "source", translation.source, translation.source_spans, translation.source_words
-    )
-    return el(
-        "div", "passage twin", given, paragraph("target", guess.text, guess.spans, guess.words)
-    )
+    spoken = links.attention_table(translation, guess)
+    return picture("matrix", title, plot, spoken, findings.edits(translation))
 
 
 def view(translation: Translation, guess: Hypothesis) -> Html:
@@ -76,14 +66,14 @@ def view(translation: Translation, guess: Hypothesis) -> Html:
         el("li", "", el("span", "", heading), " ", examples)
         for heading, examples in findings.remarks(translation, guess)
     )
+    title = [links.TITLE, " Point at a word, or tap it."]
+    width, height = (links.FULL_WIDTH, 290) if long else (BESIDE_THE_MATRIX, 230)
     words = el(
         "div",
         "words",
         captions(translation, guess),
-        long and passage(translation, guess),
-        links.links(translation, guess, 110 if long else 165),
+        links.links(translation, guess, width, height, title=title),
         el("ul", "remarks", remarks),
-        el("p", "hint", "Point at a word, tap it, or use the arrow keys."),
     )
     layout = "alignment" if long else "alignment beside"
     return pickable(layout, translation, guess, words, matrix(translation, guess))

@@ -4,68 +4,87 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from nmtviz.figures import alignment, links, marking, plots
-from nmtviz.figures.markup import Html, el, join
+from nmtviz.figures.funnel import funnel
+from nmtviz.figures.markup import Html, edited, el, join
+from nmtviz.lesson import findings
 from nmtviz.lesson.comparison import Attempt, verdict
+from nmtviz.lesson.wording import counted
 from nmtviz.model.config import Generation
 from nmtviz.store.card import Card
+from nmtviz.text.words import Span
 
 NAMES = (Generation.ATTENTION.value, Generation.FIXED_VECTOR.value)
+KINDS = ("attention", "fixed")
+LONG_MEANING = 110  # characters, from which a meaning is set smaller
+HOW_JUDGED = (
+    "A second model reads each translation back, with mistakes of its own. A word is lost if that "
+    "model neither writes it nor finds it plausible. A word that was only copied is missed too."
+)
 
 
-def round_trip(attempt: Attempt) -> Html:
-    if attempt.read_back is None:
-        return join()
-    language = attempt.translation.languages[0]
-    original = marking.source(attempt.translation, attempt.lost, "del")
-    return join(
-        el("p", "label", f"Machine read-back into {language}"),
-        el("p", "read-back", attempt.read_back),
-        el("p", "label", f"The original, with lost words struck out: {len(attempt.lost)} lost"),
-        el("p", "source original", original),
-    )
-
-
-def drawing(attempt: Attempt) -> Html:
-    translation, guess = attempt.translation, attempt.guess
-    if guess.alignment is None:
-        return links.funnel(translation, guess, attempt.summary)
-    return alignment.matrix(translation, guess, 330)
-
-
-def view(attention: Attempt, fixed: Attempt, pictures: bool = True) -> Html:
-    cards = (
-        el(
-            "section",
-            f"card {kind}",
-            el("h3", "", name),
-            el("p", "target output", marking.against(own.guess, other.guess)),
-            own.guess.cut and el("p", "label", "Cut at the length limit."),
-            round_trip(own),
-            pictures and drawing(own),
-        )
-        for name, kind, own, other in zip(
-            NAMES, ("attention", "fixed"), (attention, fixed), (fixed, attention), strict=True
-        )
-    )
-    hint = "Highlighted words differ between the two."
-    if attention.read_back is not None:
-        hint += " The read-back makes its own mistakes, and a synonym counts as lost."
+def view(attention: Attempt, fixed: Attempt, chart: Html | None = None) -> Html:
+    """Under the meanings stands `chart`, or else how each model got there."""
+    pair = attention, fixed
+    long = any(own.reading and len(own.reading.read_back) > LONG_MEANING for own in pair)
+    cards = map(_card, NAMES, KINDS, pair, reversed(pair))
     return join(
         el("p", "verdict", verdict(attention, fixed)),
-        el("div", "twin", cards),
-        el("p", "hint", hint),
+        el("div", "twin meanings long" if long else "twin meanings", cards),
+        el("div", "twin pictures", map(_drawing, pair)) if chart is None else chart,
+        attention.reading and el("p", "hint", HOW_JUDGED),
     )
 
 
-def growth(rounds: Sequence[tuple[Attempt, Attempt]], longest: int) -> Html:
-    """The words that came back from each model, as one sentence grew."""
+def _card(name: str, kind: str, own: Attempt, other: Attempt) -> Html:
+    reading, guess = own.reading, own.guess
+    guesses = own.translation.hypotheses
+    chosen = guess != guesses[0] and f", guess {guesses.index(guess) + 1}"
+    heading = el("h3", "", name, chosen, " ", edited(findings.edits(own.translation)))
+    cut = guess.cut and el("span", "label", " (cut at the length limit)")
+    if not reading:
+        marked = el("p", "target output meaning", marking.against(guess, other.guess), cut)
+        return el("section", f"card {kind}", heading, marked)
+
+    def words(label: str, spans: Sequence[Span]) -> Html | None:
+        texts = [[el("del", "", own.translation.source[start:end]), " "] for start, end in spans]
+        return el("p", "lost", el("span", "label", label), " ", texts) if texts else None
+
+    count = el("span", "count", f"misses {reading.missed} of {counted(reading.words, 'word')}")
+    return el(
+        "section",
+        f"card {kind}",
+        el("div", "head", heading, count),
+        el("p", "source read-back meaning", reading.read_back),
+        words("Lost", reading.lost),
+        words("Only copied", reading.copied),
+        el(
+            "p",
+            "written",
+            el("span", "label", "It wrote "),
+            el("span", "target output", guess.text),
+            cut,
+        ),
+    )
+
+
+def _drawing(attempt: Attempt) -> Html:
+    both = attempt.translation, attempt.guess
+    if attempt.guess.alignment is None:
+        return funnel(attempt, links.HALF_WIDTH)
+    return alignment.pickable("", *both, links.links(*both, links.HALF_WIDTH, 264))
+
+
+def growth(rounds: Sequence[tuple[Attempt, Attempt]]) -> Html:
+    """The words that each model missed, as one sentence grew."""
     series = {
-        name: [(attempt.words, attempt.kept) for attempt in attempts]
-        for name, attempts in zip(NAMES, zip(*rounds, strict=True), strict=True)
+        name: [(each.reading.words, each.reading.missed) for each in attempts if each.reading]
+        for name, attempts in zip(NAMES, zip(*rounds, strict=True), strict=False)
     }
-    span = {"range": [0, longest + 1]}
-    axes = ("Words in the sentence", "Words that came back")
-    return plots.lines("growth", "The story so far.", axes, series, span, span, height=280)
+    if not (series and all(series.values())):
+        return join()
+    span = {"range": [0, 1.05 * series[NAMES[0]][-1][0] + 1]}
+    axes = ("Words in the sentence", "Words missed")
+    return plots.lines("growth", "Each stage so far.", axes, series, span, height=280)
 
 
 def by_length(cards: Mapping[str, Card], words: int = 0, least_bands: int = 1) -> Html | None:

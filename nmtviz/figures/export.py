@@ -1,10 +1,12 @@
 """Files to take away: the matrix as CSV, and one HTML page that needs nothing else."""
 
 import csv
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from nmtviz.figures import alignment, guesses, tree
+from nmtviz.figures import alignment, answer, guesses, tree
 from nmtviz.figures.markup import Html, el, join
 from nmtviz.lesson import findings
 from nmtviz.results import Hypothesis, Translation
@@ -18,12 +20,18 @@ def asset(name: str) -> str:
 
 
 @cache
+def script() -> str:
+    """What makes the pictures react."""
+    return "".join(asset(f"{name}.js") for name in ("figures", "reasons", "touch", "saving"))
+
+
+@cache
 def plotly_script() -> str:
     """plotly.js, as the installed plotly package ships it."""
     from plotly.offline import get_plotlyjs
 
-    script: str = get_plotlyjs()
-    return script
+    plotly: str = get_plotlyjs()
+    return plotly
 
 
 def matrix_csv(translation: Translation, guess: Hypothesis) -> bytes:
@@ -39,25 +47,19 @@ def matrix_csv(translation: Translation, guess: Hypothesis) -> bytes:
     frame = pandas.DataFrame(
         guess.alignment, as_text(guess.words), as_text(translation.source_words)
     )
+    frame.index.name = findings.edits(translation)  # in the corner
     return frame.round(6).to_csv(quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig", "replace")
 
 
-def page(translation: Translation, chosen: int = 0) -> str:
-    body = [el("p", "source headline", translation.source)]
-    if translation.hypotheses:
-        guess = translation.hypotheses[chosen]
-        body.append(el("p", "target headline", guess.text))
-        body += [el("p", "notice", note) for note in translation.notes]
-        body += [el("p", "notice", said) for said in findings.unknowns(translation, guess)]
-        for rank, other in enumerate(translation.hypotheses):
-            searched = bool(translation.tree) and [
-                el("h2", "", "The guesses it kept"),
-                guesses.ranked(translation, rank),
-                tree.view(translation.tree, rank),
-            ]
-            pictures = other.alignment and alignment.view(translation, other)
-            body.append(el("template", "", pictures, searched, data_guess=rank))
-    script = f"{asset('figures.js')}\nstandalone(document.querySelector('main'), {chosen});"
+def document(translation: Translation, screens: Sequence[Any], shown: int = 0) -> str:
+    """A page that opens on one of `screens`. With one for each guess, a click chooses."""
+    edits = findings.edits(translation)
+    body = join(
+        el("p", "source headline typed", answer.source(translation)),
+        edits and el("p", "notice", edits),
+        (el("template", "", screen, data_guess=rank) for rank, screen in enumerate(screens)),
+    )
+    start = f"{script()}\nstandalone(document.querySelector('main'), {shown});"
     return (
         '<!doctype html><html lang="en" class="standalone"><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -66,9 +68,24 @@ def page(translation: Translation, chosen: int = 0) -> str:
         el("title", "", translation.source or "nmtviz"),
         el("style", "", Html(asset("figures.css"))),
         el("body", "nv", body, el("main")),
-        el("script", "", Html(plotly_script())),
-        el("script", "", Html(script), type="module"),
+        "data-plot=" in body and el("script", "", Html(plotly_script())),
+        el("script", "", Html(start), type="module"),
     )
+
+
+def page(translation: Translation) -> str:
+    """The alignment and the search, for the CLI and notebooks."""
+
+    def screen(rank: int, guess: Hypothesis) -> Html:
+        searched = bool(translation.tree) and [
+            el("h2", "", "The guesses it kept"),
+            guesses.ranked(translation, rank),
+            tree.view(translation.tree, rank, findings.edits(translation)),
+        ]
+        pictures = guess.alignment and alignment.view(translation, guess)
+        return join(answer.view(translation, guess, None), pictures, searched)
+
+    return document(translation, [screen(*each) for each in enumerate(translation.hypotheses)])
 
 
 def frame(translation: Translation) -> str:

@@ -1,39 +1,44 @@
-"""The search view: the finished guesses in rank order, and the tree."""
+"""The search view: the finished guesses in rank order."""
 
 import math
 from collections.abc import Sequence
 
-from nmtviz.figures import marking, tree
-from nmtviz.figures.markup import Html, el, join, target_word
+from nmtviz.figures import alignment, marking
+from nmtviz.figures.markup import Html, edited, el, join, target_word
+from nmtviz.lesson import findings, masking
 from nmtviz.lesson.wording import percent
 from nmtviz.results import Hypothesis, Translation
 
 
 def ranked(translation: Translation, chosen: int, read_backs: Sequence[str] = ()) -> Html:
+    """After the best, long guesses show only where they differ from it."""
     guesses = translation.hypotheses
-    rows = (
-        el(
+
+    def row(rank: int, guess: Hypothesis) -> Html:
+        brief = rank > 0 and len(guesses[0].words) > alignment.SHORT
+        gloss = read_backs and marking.text_against(read_backs[rank], read_backs[0], brief)
+        cut = guess.cut and el("span", "label", " (cut at the length limit)")
+        return el(
             "button",
             "guess",
             el("span", "rank", rank + 1),
             el(
                 "span",
                 "text",
-                el("span", "target", marking.against(guess, guesses[0])),
-                guess.cut and el("span", "label", " (cut at the length limit)"),
-                read_backs and el("span", "label gloss", read_backs[rank]),
+                el("span", "target", marking.against(guess, guesses[0], brief), cut),
+                gloss and el("span", "source gloss", gloss),
             ),
             el("span", "score", f"{guess.score:.2f}".replace("-", "−"), title=_about(guess)),
             data_send={"choose": rank},
             aria_pressed=str(rank == chosen).lower(),
         )
-        for rank, guess in enumerate(guesses)
-    )
-    about = "Pick a guess. Highlights differ from the best."
-    if read_backs:
-        about += " Grey is a machine read-back."
-    head = el("p", "label head", el("span", "", about), el("span", "", "Score (0 is best)"))
-    return el("div", "guesses", head, rows)
+
+    about = "Its guesses, and what they say. Pick one." if read_backs else "Its guesses. Pick one."
+    if any(isinstance(guess.text, masking.Masked) for guess in guesses):
+        about += f" {masking.NOTE}"
+    title = el("span", "", edited(findings.edits(translation)), about)
+    head = el("p", "label head", title, el("span", "", "Score (0 is best)"))
+    return el("div", "guesses", head, (row(*each) for each in enumerate(guesses)))
 
 
 def _about(guess: Hypothesis) -> str:
@@ -66,5 +71,4 @@ def view(
     return join(
         ranked(translation, chosen, read_backs),
         el("p", "greedy", versus_greedy(translation.hypotheses[0], greedy)),
-        tree.view(translation.tree, chosen),
     )

@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 
 from nmtviz.figures import plots
-from nmtviz.figures.markup import Html, el, join, picture, source_word, stepper, table, target_word
+from nmtviz.figures.markup import (
+    NEUTRAL,
+    Html,
+    el,
+    join,
+    picture,
+    source_word,
+    stepper,
+    table,
+    target_word,
+)
 from nmtviz.lesson import masking
 from nmtviz.lesson.exhibits import History
 from nmtviz.lesson.wording import percent
@@ -20,7 +30,7 @@ def standing(histories: Mapping[str, History], measure: str, languages: list[str
     cards = (
         el(
             "section",
-            f"card {kind}",
+            "card",
             el("h3", "", f"{name}: {score.format(history[-1][measure])}"),
             (
                 el(
@@ -32,8 +42,9 @@ def standing(histories: Mapping[str, History], measure: str, languages: list[str
                 )
                 for probe in history[-1]["probes"][:1]
             ),
+            style=f"border-top:4px solid {plots.COLOURS.get(name, NEUTRAL)}",
         )
-        for (name, history), kind in zip(histories.items(), ("attention", "fixed"), strict=False)
+        for name, history in histories.items()
     )
     return el("div", "twin change", cards)
 

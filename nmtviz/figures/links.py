@@ -1,116 +1,136 @@
-"""Two lines of words joined by curves: across the page, or down it on a phone."""
+"""Words joined by curves as strong as attention: across the page, or down it on a phone."""
 
-from collections.abc import Sequence
-from itertools import accumulate
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
-from nmtviz.figures import vectors
-from nmtviz.figures.markup import (
-    ATTENTION,
-    EM,
-    NEUTRAL,
-    Html,
-    el,
-    join,
-    picture,
-    svg,
-    table,
-    text_width,
-)
-from nmtviz.lesson import findings
+import numpy as np
+
+from nmtviz.figures import layout
+from nmtviz.figures.layout import Box, Layout
+from nmtviz.figures.markup import ATTENTION, NEUTRAL, TROUBLE, Html, el, join, picture, svg, table
+from nmtviz.lesson import doubts, findings
 from nmtviz.lesson.wording import percent
 from nmtviz.results import Hypothesis, Translation
+from nmtviz.text.words import END_MARK
 
 FAINTEST = 0.02  # lighter links are not drawn
 REAL_SHARE = 0.1
-NARROWEST = 480  # so that a few words are not drawn huge
-LINE = 32  # the height of a word's box
-Point = tuple[float, float]
+FULL_WIDTH, HALF_WIDTH = 1330, 640  # of a page, in the drawing's units
+TITLE = "The stronger a line, the more it looked at that word."
 
 
-class Layout:
-    """Where each word's box is, and the point on it that curves leave from."""
+class Touch(NamedTuple):
+    """Makes the picture the controls of What if."""
 
-    def __init__(self, sides: Sequence[Sequence[str]], across: bool, gap: float) -> None:
-        self.sides, self.across = sides, across
-        self.widths = [[EM * text_width(word) + 6 for word in side] for side in sides]
-        sizes = self.widths if across else [[LINE] * len(side) for side in sides]
-        self.length = max(NARROWEST if across else 0, *map(sum, sizes))
-        self.places = []
-        for side in sizes:
-            slack = (self.length - sum(side)) / len(side)
-            ends = accumulate(size + slack for size in side)
-            self.places.append(
-                [end - (size + slack) / 2 for end, size in zip(ends, side, strict=True)]
-            )
-        depths = [LINE, LINE] if across else [max(side) for side in self.widths]
-        self.edges = (depths[0], depths[0] + gap)
-        self.depth = sum(depths) + gap
-
-    def point(self, along: float, depth: float) -> Point:
-        return (along, depth) if self.across else (depth, along)
-
-    def curve(self, start: Point, end: Point, **style: Any) -> Html:
-        """From and to points given as (along, depth)."""
-        middle = (start[1] + end[1]) / 2
-        points = (start, (start[0], middle), (end[0], middle), end)
-        a, b, c, d = ("{:.0f} {:.0f}".format(*self.point(*point)) for point in points)
-        return el("path", "link", d=f"M{a}C{b} {c} {d}", fill="none", **style)
-
-    def anchor(self, side: int, index: int) -> Point:
-        return self.places[side][index], self.edges[side]
-
-    def word(self, side: int, index: int, classes: str = "") -> Html:
-        width = self.widths[side][index]
-        along, edge = self.anchor(side, index)
-        x, y = self.point(along, edge + (side - 0.5) * (LINE if self.across else width))
-        box = {"x": x - width / 2, "y": y - LINE / 2, "width": width, "height": LINE, "rx": 6}
-        return el(
-            "g",
-            f"word {('source', 'target')[side]} {classes}",
-            el("rect", "", fill="none", **box),
-            el("text", "", self.sides[side][index], x=x, y=y + 7, text_anchor="middle"),
-            **{("data_s", "data_t")[side]: index},
-        )
-
-    def draw(self, *children: Any) -> Html:
-        kind = "across" if self.across else "down"
-        return svg(kind, *self.point(self.length, self.depth), *children)
+    changed: Collection[int]  # written words to light
+    picked: int | None  # the one whose alternatives are open
 
 
-def links(translation: Translation, guess: Hypothesis, gap: float = 150) -> Html:
+def links(
+    translation: Translation,
+    guess: Hypothesis,
+    width: float = FULL_WIDTH,
+    height: float = 220,
+    touch: Touch | None = None,
+    title: Any = TITLE,
+) -> Html:
     """The end marks are left out, unless a word gives the source's a real share."""
-    matrix = (guess.alignment or [])[:-1] or (guess.alignment or [])
-    columns = len(translation.source_words)
-    if all(row[-1] < REAL_SHARE for row in matrix):
-        columns -= 1
-    sides = translation.source_words[:columns], guess.words[: len(matrix)]
-    pale = findings.ignored(translation, guess)
+    weights = np.array(guess.alignment)
+    weights = weights[:-1] if len(weights) > 1 else weights
+    if weights[:, -1].max() < REAL_SHARE:
+        weights = weights[:, :-1]
+    sides = translation.source_words[: weights.shape[1]], guess.words[: len(weights)]
+    words = _Words(translation, guess, touch)
 
-    def drawing(layout: Layout) -> Html:
+    def drawing(places: Layout) -> Html:
         curves = (
-            layout.curve(
-                layout.anchor(0, j),
-                layout.anchor(1, i),
+            el(
+                "path",
+                "link",
+                d=places.path(places.sources[j].anchor, places.targets[i].anchor),
+                fill="none",
                 stroke=ATTENTION,
-                stroke_width=1 + 5 * weight,
-                stroke_opacity=weight,
+                stroke_width=1 + 5 * weights[i, j],
+                stroke_opacity=weights[i, j],
                 data_row=i,
                 data_column=j,
             )
-            for i, row in enumerate(matrix)
-            for j, weight in enumerate(row[:columns])
-            if weight >= FAINTEST
+            for i, j in np.argwhere(weights >= FAINTEST).tolist()
         )
-        return layout.draw(
+        return svg(
+            "across" if places.across else "down",
+            places.width,
+            places.height,
             curves,
-            (layout.word(0, j, "pale" if j in pale else "") for j in range(columns)),
-            (layout.word(1, i) for i in range(len(matrix))),
+            (words.source(box, j) for j, box in enumerate(places.sources)),
+            (words.target(box, i) for i, box in enumerate(places.targets)),
+            touch and (_grip(places, i, int(row.argmax())) for i, row in enumerate(weights)),
+            controls=touch is not None,
         )
 
-    body = join(drawing(Layout(sides, True, gap)), drawing(Layout(sides, False, 130)))
-    title = "The stronger a line, the more it looked at that word."
-    return picture("links", title, body, attention_table(translation, guess))
+    body = join(map(drawing, (layout.across(sides, weights, width, height), layout.down(sides))))
+    spoken = attention_table(translation, guess)
+    return picture("links", title, body, spoken, findings.edits(translation))
+
+
+class _Words:
+    def __init__(self, translation: Translation, guess: Hypothesis, touch: Touch | None) -> None:
+        self.hidden, self.pale = translation.edits.hide, findings.ignored(translation, guess)
+        self.doubts = doubts.of_source(translation), doubts.of_target(guess)
+        self.touch = touch
+
+    def source(self, box: Box, column: int) -> Html:
+        hidden = column in self.hidden
+        control = self._control(box, {"hide": column}, f"Hide {box.label}", hidden)
+        return box.drawn(
+            "source pale" if hidden or column in self.pale else "source",
+            hidden and box.rule(1, stroke=NEUTRAL),
+            column in self.doubts[0] and _doubted(box),
+            data_s=column,
+            data_why=self.doubts[0].get(column),
+            **control,
+        )
+
+    def target(self, box: Box, row: int) -> Html:
+        picked = bool(self.touch and self.touch.picked == row)
+        return box.drawn(
+            "target changed" if self.touch and row in self.touch.changed else "target",
+            row in self.doubts[1] and _doubted(box),
+            data_t=row,
+            data_why=self.doubts[1].get(row),
+            **self._control(box, {"word": row}, f"Other words for {box.label}", picked),
+        )
+
+    def _control(self, box: Box, action: dict[str, int], name: str, on: bool) -> dict[str, Any]:
+        if not self.touch or box.label == END_MARK:
+            return {}
+        pressed = str(on).lower()
+        return {"data_send": action, "aria_label": name, "aria_pressed": pressed, **_BUTTON}
+
+
+_BUTTON = {"role": "button", "tabindex": 0}
+
+
+def _doubted(box: Box) -> Html:
+    return box.rule(13, stroke=TROUBLE, stroke_dasharray="3 2")
+
+
+def _grip(places: Layout, row: int, column: int) -> Html:
+    """Something to take hold of: all along a word's strongest line, and a dot at its end."""
+    box = places.targets[row]
+    x, y = box.anchor
+    x, y = (x, y - 7) if places.across else (x - 9, y)
+    line = places.path(places.sources[column].anchor, box.anchor)
+    return el(
+        "g",
+        "grip",
+        el("path", "", d=line, fill="none", stroke_width=16),
+        el("circle", "reach", cx=x, cy=y, r=14, fill="none"),
+        el("circle", "dot", cx=x, cy=y, r=6.5, fill=ATTENTION),
+        data_grip=row,
+        aria_label=f"Move the line of {box.label}",
+        **_BUTTON,
+    )
 
 
 def attention_table(translation: Translation, guess: Hypothesis) -> Html:
@@ -120,36 +140,3 @@ def attention_table(translation: Translation, guess: Hypothesis) -> Html:
 
     rows = zip(guess.words, map(looked_at, guess.alignment or []), strict=True)
     return table("Where the model looked for each word", ["Word written", "Looked at"], rows)
-
-
-def funnel(translation: Translation, guess: Hypothesis, summary: Sequence[float]) -> Html:
-    """A model without attention: every word goes into one vector, and all come out of it."""
-    sides = translation.source_words[:-1], guess.words[:-1] or guess.words
-
-    def drawing(across: bool) -> Html:
-        layout = Layout(sides, across, 200 if across else 150)
-        centre, middle = layout.length / 2, sum(layout.edges) / 2
-        size = 80 if across else 56
-        x, y = layout.point(centre, middle)
-        return layout.draw(
-            (
-                [
-                    layout.curve(
-                        layout.anchor(side, index),
-                        (centre, middle + (side - 0.5) * size),
-                        stroke=NEUTRAL,
-                        stroke_width=1.5,
-                        stroke_opacity=0.6,
-                    ),
-                    layout.word(side, index),
-                ]
-                for side in (0, 1)
-                for index in range(len(sides[side]))
-            ),
-            vectors.tile(summary, x - size / 2, y - size / 2, size),
-        )
-
-    title = f"One list of {len(summary)} numbers, a dot each, the same for every word."
-    rows = ((word, "the same list") for word in sides[1])
-    spoken = table(title, ["Word written", "Written from"], rows)
-    return picture("vector", title, el("div", "funnel", drawing(True), drawing(False)), spoken)

@@ -10,8 +10,9 @@ from typing import Any
 from nmtviz.lesson.wording import Source, Target, percent
 from nmtviz.text.words import Span
 
-# Told apart with any colour vision, and strong enough on both a light and a dark page.
-ATTENTION, SECOND, NEUTRAL = "#2f80e4", "#d9731a", "#8a8f98"
+# Each colour has one meaning, on a light and on a dark page. figures.css has the others.
+ATTENTION, FIXED_VECTOR, TARGET = "#9455e8", "#12998a", "#d9731a"
+TROUBLE, NEUTRAL = "#e5484d", "#8a8f98"
 FONT = "'Source Sans', 'Source Sans Pro', Arial, 'Liberation Sans', sans-serif"
 EM = 20  # SVG units in one em
 _WIDTHS = {
@@ -90,20 +91,20 @@ def _character_width(character: str) -> float:
     return _WIDTHS.get(letter, 0.7 if letter.isupper() else 0.56)
 
 
-def svg(classes: str, width: float, height: float, *children: Any) -> Html:
-    """A drawing whose text follows the page's font size. It shrinks a little, then scrolls."""
+def svg(classes: str, width: float, height: float, *children: Any, controls: bool = False) -> Html:
+    """A drawing whose text follows the page's font size, as far as there is room."""
     drawing = el(
         "svg",
         "",
         *children,
         viewBox=f"0 0 {width:.0f} {height:.0f}",
-        style=f"--natural:{width / EM:.2f}em",
+        style=f"--natural:{width / EM:.2f}em;--tall:{height / EM:.2f}em",
         font_size=EM,
         font_family=FONT,
         fill="currentColor",
-        aria_hidden="true",
+        aria_hidden=not controls and "true",
     )
-    return el("div", f"scroll drawing {classes}", drawing)
+    return el("div", f"drawing {classes}", drawing)
 
 
 def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[Any]]) -> Html:
@@ -116,13 +117,26 @@ def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[Any]]) -> H
     )
 
 
-def picture(name: str, title: Any, body: Any, spoken: Html) -> Html:
-    """A picture with its title, its buttons to save it, and a table for screen readers."""
+def edited(edits: str) -> Html | None:
+    return el("span", "edited", "Edited", data_why=edits, tabindex=0) if edits else None
+
+
+def button(label: Any, action: dict[str, int], classes: str = "", **attributes: Any) -> Html:
+    return el("button", classes, label, data_send=action, **attributes)
+
+
+def picture(name: str, title: Any, body: Any, spoken: Html, edits: str = "") -> Html:
+    """A picture with its title, its buttons to save it, and a table for screen readers.
+
+    `edits` says how its result was edited. A saved picture has that as a footnote.
+    """
     buttons = (
         el("button", "", kind.upper(), data_save=kind, aria_label=f"Save {name} as {kind.upper()}")
         for kind in ("svg", "png")
     )
-    caption = el("figcaption", "", el("span", "", title), el("span", "save", buttons))
+    caption = el(
+        "figcaption", "", el("span", "", edited(edits), title), el("span", "save", buttons)
+    )
     return el("figure", "", caption, body, el("div", "spoken", spoken), data_name=name)
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from nmtviz.figures.markup import (
     ATTENTION,
+    FIXED_VECTOR,
     FONT,
     NEUTRAL,
-    SECOND,
     Html,
     el,
     picture,
@@ -18,12 +18,14 @@ from nmtviz.figures.markup import (
     text_width,
 )
 from nmtviz.lesson.wording import counted
+from nmtviz.model.config import Generation
 from nmtviz.results import Matrix
 
 MEASURES = {
     "exact": ("Exactly right (%)", "How often its whole answer is right."),
     "bleu": ("Closeness (BLEU)", "How close it comes to a person's answer. 100 is word for word."),
 }
+COLOURS = {Generation.ATTENTION.value: ATTENTION, Generation.FIXED_VECTOR.value: FIXED_VECTOR}
 _GRID = "rgba(138,143,152,0.25)"
 
 
@@ -86,7 +88,7 @@ def heatmap(
         "showscale": False,
         "colorscale": [
             [0, "rgba(138,143,152,0.09)"],
-            [0.2, "rgba(47,128,228,0.27)"],
+            [0.2, "rgba(148,85,232,0.27)"],
             [1, ATTENTION],
         ],
         "hovertemplate": "To write <b>%{y}</b>, it looked at <b>%{x}</b>: %{z:.0%}<extra></extra>",
@@ -104,7 +106,7 @@ def heatmap(
         f"--top:{top}px;--cell:{cell}px;--columns:{columns}"
     )
     matrix = el("div", "matrix", plot, el("i", "row"), el("i", "column"), style=style)
-    return el("div", "scroll", matrix)
+    return el("div", "scroll grid", matrix)
 
 
 def lines(
@@ -118,7 +120,7 @@ def lines(
     height: int = 330,
 ) -> Html:
     """One or two curves, told apart by colour, dashes and shape. `marker` is an upright line."""
-    styles = [(ATTENTION, "solid", "circle"), (SECOND, "dash", "square")]
+    styles = [("solid", "circle"), ("dash", "square")]
     traces = [
         {
             "type": "scatter",
@@ -126,12 +128,12 @@ def lines(
             "name": escape(label, quote=False),
             "x": [point[0] for point in points],
             "y": [point[1] for point in points],
-            "line": {"color": colour, "dash": dash, "width": 3},
+            "line": {"color": COLOURS.get(label, NEUTRAL), "dash": dash, "width": 3},
             "marker": {"symbol": symbol, "size": 8},
             "cliponaxis": False,
             "hovertemplate": "%{fullData.name}: %{y:.3~g}<extra></extra>",
         }
-        for (label, points), (colour, dash, symbol) in zip(series.items(), styles, strict=False)
+        for (label, points), (dash, symbol) in zip(series.items(), styles, strict=False)
     ]
     layout: dict[str, Any] = {
         "height": height,

@@ -3,11 +3,13 @@
 from typing import Any
 
 from nmtviz.figures import alignment, learning, links, marking, tree
+from nmtviz.figures.funnel import funnel
 from nmtviz.figures.markup import Html, el, target_word
 from nmtviz.lesson import exhibits
 from nmtviz.lesson.exhibits import Exhibit, Slide
 from nmtviz.lesson.tour import Step
 
+SLIDE_WIDTH = 1000  # for links, whose words are larger here
 SHORT_SENTENCE = 50  # characters, up to which it can be shown larger still
 
 
@@ -34,21 +36,27 @@ def _drawn(exhibit: Exhibit, presenter: bool) -> Any:
                 el("div", "tiles", tiles),
             ]
         case exhibits.Funnel(attempt):
-            return links.funnel(attempt.translation, attempt.guess, attempt.summary)
+            return funnel(attempt)
         case exhibits.Sentence(text):
             return el("p", "source big", text)
-        case exhibits.RoundTrip(attempt):
+        case exhibits.RoundTrip(attempt, reading):
             return [
                 el("p", "label", "What went in, with the lost words struck out"),
-                el("p", "source", marking.source(attempt.translation, attempt.lost, "del")),
+                el(
+                    "p",
+                    "source",
+                    marking.struck(attempt.translation.source, reading.lost + reading.copied),
+                ),
                 el("p", "label", "The French"),
                 el("p", "target", attempt.guess.text),
                 el("p", "label", "Turned back into English by the second program"),
-                el("p", "read-back", attempt.read_back),
+                el("p", "source read-back", reading.read_back),
             ]
         case exhibits.Links(attempt):
             both = attempt.translation, attempt.guess
-            return alignment.pickable("", *both, alignment.captions(*both), links.links(*both, 120))
+            return alignment.pickable(
+                "", *both, alignment.captions(*both), links.links(*both, SLIDE_WIDTH, 184)
+            )
         case exhibits.Paused(source, so_far):
             size = "big short" if len(source) < SHORT_SENTENCE else "big"
             return [

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from nmtviz.figures.markup import (
-    ATTENTION,
     EM,
     NEUTRAL,
+    TARGET,
     Html,
     el,
     picture,
@@ -77,7 +77,7 @@ def label(node: Node) -> str:
     return f"{node.word} ×" if node.pruned else node.word
 
 
-def view(nodes: Sequence[Node], chosen: int = 0) -> Html:
+def view(nodes: Sequence[Node], chosen: int = 0, edits: str = "") -> Html:
     layout = Layout(nodes)
     lit = set()
     at = next(i for i, node in enumerate(nodes) if node.hypothesis == chosen)
@@ -107,7 +107,7 @@ def view(nodes: Sequence[Node], chosen: int = 0) -> Html:
     )
     spoken = table("Every word the search tried", ["Step", "After", "Word", "Chance"], rows)
     title = "Every guess it tried. Faded branches were dropped at the ×."
-    tree = picture("tree", title, svg("tree", width, height, drawn), spoken)
+    tree = picture("tree", title, svg("tree scroll", width, height, drawn), spoken, edits)
     return stepper("search", "Search step", captions, steps - 1, tree)
 
 
@@ -132,8 +132,7 @@ def _node(layout: Layout, index: int, lit: bool) -> Html:
         and el(
             "path", "", d=f"{turn}H{start - 3:.0f}", fill="none", stroke=NEUTRAL, stroke_width=1.5
         ),
-        (lit or ends)
-        and el("rect", "", fill=ATTENTION if lit else NEUTRAL, fill_opacity=0.25, **box),
+        (lit or ends) and el("rect", "", fill=TARGET if lit else NEUTRAL, fill_opacity=0.25, **box),
         el("text", "", label(node), x=(start + end) / 2, y=y + 6.5, text_anchor="middle"),
         opacity=0.42 if dies else None,
         data_from=node.step,

@@ -1,44 +1,84 @@
-"""Pictures for asking what if: words to click, surprise at a given translation, two sentences."""
+"""Pictures for asking what if: links to touch, surprise at a given translation, two sentences."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from nmtviz.figures import alignment, links, marking
-from nmtviz.figures.markup import Html, el, flowing, join, target_word
-from nmtviz.lesson import differences
+from nmtviz.figures.markup import Html, bars, button, edited, el, flowing, join, target_word
+from nmtviz.lesson import differences, findings
 from nmtviz.lesson.wording import percent
-from nmtviz.results import Hypothesis, Translation
+from nmtviz.results import Alternative, Hypothesis, Translation
 
 SURPRISING = 0.05
+Result = tuple[Translation, Hypothesis]
 
 
-def buttons(
-    side: str, prompt: object, words: Sequence[str], action: str, on: Collection[int | None]
-) -> Html:
-    """The words as buttons, each of which sends `{action: its place}`."""
-    row = (
-        el("button", side, word, data_send={action: i}, aria_pressed=str(i in on).lower())
-        for i, word in enumerate(words)
-    )
-    return join(el("p", "prompt", prompt), el("div", f"chips {action}", row))
-
-
-def before_and_after(before: Hypothesis, after: Hypothesis, read_backs: Sequence[str]) -> Html:
-    cards = (
+def touchable(result: Result, original: Hypothesis, picked: int | None, menu: Html | None) -> Html:
+    """The words that differ from `original` are lit. `menu` opens at the word `picked`."""
+    translation, guess = result
+    reads, writes = translation.languages
+    changed = differences.changed(guess.words, original.words)
+    others = [el("b", "", "Click"), " a ", el("span", "target", writes), " word to swap it."]
+    if guess.alignment is None:
+        row = (
+            button(
+                word,
+                {"word": i},
+                "target changed" if i in changed else "target",
+                data_t=i,
+                aria_pressed=str(i == picked).lower(),
+            )
+            for i, word in enumerate(guess.words[:-1])
+        )
+        return el("div", "touch", el("p", "how", others), el("div", "chips", row), menu)
+    how = el(
+        "span",
+        "how",
+        el("span", "", el("b", "", "Drag"), " a line to another word. "),
         el(
-            "section",
-            "card",
-            el("h3", "", name),
-            el("p", "target output", marking.against(own, other)),
-            read_backs and el("p", "label", "Machine read-back: ", read_backs[i]),
-        )
-        for i, (name, own, other) in enumerate(
-            (("Before", before, after), ("After", after, before))
-        )
+            "span",
+            "",
+            el("b", "", "Click"),
+            " any ",
+            el("span", "source", reads),
+            " word to hide it. ",
+        ),
+        el("span", "", others),
     )
-    return el("div", "twin change", cards)
+    title = [how, el("span", "how armed", "Now pick the word that it must look at. Esc cancels.")]
+    long, touch = alignment.is_long(*result), links.Touch(changed, picked)
+    drawing = links.links(*result, height=290 if long else 205, touch=touch, title=title)
+    return el("div", "touch long" if long else "touch", drawing, menu)
 
 
-def surprise(forced: Translation) -> Html:
+def menu(options: Sequence[Alternative], meanings: Sequence[str]) -> Html:
+    glosses = [el("span", "source gloss", text.rstrip(".!?").lower(), " ") for text in meanings]
+    rows = (
+        ([glosses[i : i + 1], target_word(option.text)], option.probability, {"option": i})
+        for i, option in enumerate(options)
+    )
+    close = button("×", {"word": -1}, "close", aria_label="Close")
+    heading = el("p", "label head", el("span", "", "Its chances here. Pick one."), close)
+    return el("div", "menu", heading, bars(rows), role="dialog", aria_label="Other words")
+
+
+def before(original: Hypothesis, guess: Hypothesis, read_back: Sequence[str], hid: bool) -> Html:
+    """What it wrote without the edits."""
+    if original.text == guess.text:
+        why = hid and " The reader still reads a hidden word, so its neighbours can carry it."
+        return el("p", "before", "It writes the same as without your edits.", why)
+    brief = len(original.words) > alignment.SHORT
+    return el(
+        "p",
+        "before",
+        el("span", "label", "Without your edits: "),
+        el("span", "target", marking.against(original, guess, brief)),
+        el("span", "label", " It said: ") if read_back else None,
+        read_back
+        and el("span", "source gloss", marking.text_against(read_back[0], read_back[1], brief)),
+    )
+
+
+def surprise(forced: Translation, read_back: Sequence[str] = ()) -> Html:
     """A translation that the user typed, marked where the model would not have written it."""
     guess = forced.hypotheses[0]
     odd = [i for i, chance in enumerate(guess.probabilities) if chance < SURPRISING]
@@ -54,24 +94,33 @@ def surprise(forced: Translation) -> Html:
         remark = join("Most surprising: ", target_word(guess.words[worst]), expected, ".")
     return join(
         el("p", "target surprise", flowing(guess.text, guess.spans, words)),
-        el("p", "remark", "Under each word, the chance that the model gave it. ", remark),
+        el(
+            "p",
+            "remark",
+            "Under each word, the chance that the model gave it. ",
+            remark,
+            ([" Yours says: ", el("span", "source gloss", text)] for text in read_back),
+        ),
         guess.alignment and alignment.view(forced, guess),
     )
 
 
-def pinned(old: tuple[Translation, Hypothesis], new: tuple[Translation, Hypothesis]) -> Html:
-    def card(
-        name: str, own: tuple[Translation, Hypothesis], other: tuple[Translation, Hypothesis]
-    ) -> Html:
+def pinned(old: Result, new: Result, read_backs: Sequence[Sequence[str]] = ((), ())) -> Html:
+    def card(name: str, own: Result, other: Result, read_back: Sequence[str]) -> Html:
         translation, guess = own
-        edited = differences.changed(translation.source_words, other[0].source_words)
+        drawing = guess.alignment and links.links(*own, links.HALF_WIDTH, 170)
         return el(
             "section",
             "card",
-            el("h3", "", name),
-            el("p", "source", marking.source(translation, edited, "mark")),
+            el("h3", "", name, " ", edited(findings.edits(translation))),
+            el("p", "source typed", marking.text_against(translation.source, other[0].source)),
             el("p", "target output", marking.against(guess, other[1])),
-            guess.alignment and alignment.pickable("", *own, links.links(*own, 110)),
+            (
+                el("p", "", el("span", "label", "It says "), el("span", "source gloss", t))
+                for t in read_back
+            ),
+            drawing and alignment.pickable("", *own, drawing),
         )
 
-    return el("div", "twin pinned", card("Pinned", old, new), card("Now", new, old))
+    cards = card("Pinned", old, new, read_backs[0]), card("Now", new, old, read_backs[1])
+    return el("div", "twin pinned", cards)

@@ -7,7 +7,9 @@ from typing import Any, Protocol
 from nmtviz.errors import UserError
 from nmtviz.lesson import masking
 from nmtviz.lesson.comparison import Attempt
+from nmtviz.lesson.reading import Reading, reading
 from nmtviz.limits import DEFAULT_BEAM
+from nmtviz.model.config import ModelConfig
 from nmtviz.results import Alternative, Edits, Hypothesis, Internals, Translation
 from nmtviz.store.card import Card
 
@@ -17,6 +19,9 @@ class Translates(Protocol):
 
     @property
     def card(self) -> Card: ...
+
+    @property
+    def config(self) -> ModelConfig: ...
 
     @property
     def translate(self) -> Callable[..., Any]: ...
@@ -85,13 +90,24 @@ class Contestant:
             return [masking.text(meaning, language) for meaning in meanings]
         return meanings
 
+    def reading(self, source: str, guess: Hypothesis) -> Reading | None:
+        read = self.read_back(source, [guess.text])
+        if not (self.reader and read):
+            return None
+        try:
+            return reading(guess, read[0], self.reader.force(masking.unmasked(guess.text), source))
+        except UserError:  # the reader may cut the source into more pieces than its limit
+            return None
+
     def attempt(self, translation: Translation, guess: Hypothesis) -> Attempt:
-        read = self.read_back(translation.source, [guess.text])
         summary = self.model.summary(translation.source) if guess.alignment is None else ()
-        return Attempt(translation, guess, read[0] if read else None, summary)
+        start_only = not self.model.config.context_feeds_output
+        return Attempt(
+            translation, guess, self.reading(translation.source, guess), summary, start_only
+        )
 
     def best_attempt(
-        self, text: str, beam: int = DEFAULT_BEAM, length_penalty: float = 1.0
+        self, text: str, beam: int = DEFAULT_BEAM, length_penalty: float = 1.0, pieces: bool = False
     ) -> Attempt:
-        translation = self.translate(text, beam, length_penalty)
+        translation = self.translate(text, beam, length_penalty, pieces)
         return self.attempt(translation, translation.hypotheses[0])

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
-from nmtviz.text.words import bare, is_word, plain
+from nmtviz.text.words import UNSPACED, bare, is_word, plain
 
 SHORTEST_STEM, LONGEST_STEM = 3, 6  # letters
 # A read-back may contract what was spelled out, or the reverse, and has lost nothing by it.
@@ -29,7 +29,7 @@ def changed(words: Sequence[str], other: Sequence[str]) -> set[int]:
 
 
 def missing(source_words: Sequence[str], read_back: str) -> set[int]:
-    """The source words that are not in `read_back`. An ending may differ; a synonym is a loss."""
+    """The source words that are not in `read_back`. An ending may differ."""
     left = Counter(_stems(read_back))
     places = set()
     for place, word in enumerate(source_words):
@@ -45,6 +45,7 @@ def _stems(text: str) -> list[str]:
     text = plain(text).lower()
     for short, long in _CONTRACTIONS.items():
         text = text.replace(short, long)
+    text = UNSPACED.sub(r" \g<0> ", text)  # with no spaces to go by, each character counts
     return [word if word.isdecimal() else _stem(word) for word in bare(text).split()]
 
 

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 
 MENU = {
-    "Colours swap places": "The white rabbit sleeps on the red chair.",
-    "The paper's sentence": (
-        "The agreement on the European Economic Area was signed in August 1992."
-    ),
+    "Colours swap": "The white rabbit sleeps on the red chair.",
+    "From the paper": ("The agreement on the European Economic Area was signed in August 1992."),
     "One word becomes two": "My sister does not like red wine.",
     "A name and a number": "Noor paid 348 euros in Tallinn.",
-    "First choice is not best": "The big kitchen is always cold.",
+    "A second thought": "The big kitchen is always cold.",
     "A question": "Where did you buy this beautiful white dress?",
     "Three sentences": "Hello! I missed the bus. Can you wait?",
     "A long sentence": (
@@ -34,14 +32,14 @@ TOUR = {
     "short": "My uncle has a big dog.",
     "gender": "The green door is open.",
     "other gender": "The green book is open.",
-    "guesses": MENU["First choice is not best"],
+    "guesses": MENU["A second thought"],
     "idiom": "My last exam was a piece of cake.",
 }
 # The matrices of these pairs are recorded while the bundled models train.
 PROBES = [
     (FIRST, "Le lapin blanc dort sur la chaise rouge."),
     (
-        MENU["The paper's sentence"],
+        MENU["From the paper"],
         "L'accord sur l'Espace économique européen a été signé en août 1992.",
     ),
     ("My sister does not like green apples.", "Ma sœur n'aime pas les pommes vertes."),
@@ -71,6 +69,9 @@ TASKS = {
 def story(clauses: int) -> str:
     """The first `clauses` clauses of the sentence that grows."""
     return ", ".join(STORY[:clauses]) + "."
+
+
+CONTRAST = story(4)  # Compare opens on this, where the typed sentence shows no difference
 
 
 def probes(task: str, languages: list[str]) -> list[tuple[str, str]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from nmtviz.lesson.comparison import Attempt
+from nmtviz.lesson.reading import Reading
 from nmtviz.lesson.wording import Phrase
 from nmtviz.results import Hypothesis
 
@@ -27,6 +28,7 @@ class Sentence(NamedTuple):
 
 class RoundTrip(NamedTuple):
     attempt: Attempt
+    reading: Reading
 
 
 class Links(NamedTuple):

@@ -1,5 +1,6 @@
 """What is worth saying about a translation, in plain words, from its real numbers."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 
 import numpy as np
@@ -32,6 +33,21 @@ def caption(translation: Translation, guess: Hypothesis, row: int) -> Phrase:
     return [*aim, ", it looked at ", *named(order[0]), " and ", *named(order[-1]), "."]
 
 
+def source_caption(translation: Translation, guess: Hypothesis, column: int) -> Phrase:
+    """What became of one source word."""
+    word = translation.source_words[column]
+    name = "The end of the sentence" if word == END_MARK else Source(word)
+    if column in translation.edits.hide:
+        return [name, " is hidden, so nothing can look at it."]
+    weights = [row[column] for row in guess.alignment or []]
+    row = int(np.argmax(weights))
+    share = percent(weights[row])
+    if weights[row] < IGNORED:
+        return [name, f" was hardly looked at: never more than {share}."]
+    aim = ["finish"] if guess.words[row] == END_MARK else ["write ", Target(guess.words[row])]
+    return [name, " was looked at most to ", *aim, f" ({share})."]
+
+
 def crossings(translation: Translation, guess: Hypothesis) -> list[list[tuple[int, int]]]:
     """Runs of neighbouring words, as (row, column), that go backwards through the source."""
     runs: list[list[tuple[int, int]]] = []
@@ -55,8 +71,11 @@ def crossings(translation: Translation, guess: Hypothesis) -> list[list[tuple[in
 def reordering(translation: Translation, guess: Hypothesis, run: list[tuple[int, int]]) -> Phrase:
     (first, high), (last, low) = run[0], run[-1]
     tops = np.argmax(guess.alignment or [], 1)
-    while first and low < tops[first - 1] < high:  # words from inside the phrase belong to it
+    # Words that look inside the phrase belong to it: "hôtel en bois", not "hôtel en".
+    while first and low < tops[first - 1] <= high and is_word(guess.words[first - 1]):
         first -= 1
+    while low <= tops[last + 1] <= high and is_word(guess.words[last + 1]):
+        last += 1
     spans = translation.source_spans
     before = translation.source[spans[low][0] : spans[high][1]]
     after = guess.text[guess.spans[first][0] : guess.spans[last][1]]
@@ -70,7 +89,7 @@ def ignored(translation: Translation, guess: Hypothesis) -> list[int]:
     return [
         j
         for j, word in enumerate(translation.source_words)
-        if is_word(word) and totals[j] < IGNORED
+        if is_word(word) and totals[j] < IGNORED and j not in translation.edits.hide
     ]
 
 
@@ -81,6 +100,7 @@ def unsure(guess: Hypothesis) -> list[int]:
 
 def remarks(translation: Translation, guess: Hypothesis) -> Iterator[tuple[str, Phrase]]:
     """A heading and its examples, for each kind of finding that there is."""
+    rare = {mark.word: mark.seen for mark in translation.source_marks}
     kinds: dict[str, list[Phrase]] = {
         "Order changes": [
             reordering(translation, guess, run) for run in crossings(translation, guess)
@@ -92,23 +112,31 @@ def remarks(translation: Translation, guess: Hypothesis) -> Iterator[tuple[str, 
             [Target(guess.words[i]), f" ({percent(guess.probabilities[i])} sure)"]
             for i in unsure(guess)
         ],
+        "Hardly knew": [
+            [Source(word), f" (seen {counted(seen or 0, 'time')})"] for word, seen in rare.items()
+        ],
+        "Made up": [[Target(mark.word)] for mark in guess.marks if mark.kind == "made up"],
+        "Only copied": [[Target(mark.word)] for mark in guess.marks if mark.kind == "copied"],
     }
     for heading, found in kinds.items():
         if found:
             yield heading, listed(found)
 
 
-def unknowns(translation: Translation, guess: Hypothesis) -> list[Phrase]:
-    """A sentence each for the words that the model hardly knows, made up, and only copied."""
-    rare = {mark.word: mark.seen or 0 for mark in translation.source_marks}
-    said: list[Phrase] = []
-    if rare:
-        seen = [[Source(word), f" {counted(times, 'time')}"] for word, times in rare.items()]
-        said.append(["It saw ", *listed(seen), " in training."])
-    for kind, start in (("made up", "It made up "), ("copied", "It only copied ")):
-        if words := dict.fromkeys(mark.word for mark in guess.marks if mark.kind == kind):
-            said.append([start, *listed([[Target(word)] for word in words]), "."])
-    return said
+def edits(translation: Translation) -> str:
+    """The edits that a result was made under, for its pictures and exports. Empty if none."""
+    made, words, said = translation.edits, translation.source_words, []
+    if not translation.hypotheses:
+        return ""
+    guess = translation.hypotheses[0]
+    if made.hide:
+        said.append("attention could not see " + ", ".join(f"“{words[j]}”" for j in made.hide))
+    if made.prefix:
+        last = bisect_right(guess.starts, len(made.prefix) - 1) - 1
+        said.append(f"it had to start with “{guess.text[: guess.spans[last][1]]}”")
+    for step, column in made.look:
+        said.append(f"word {bisect_right(guess.starts, step)} had to look at “{words[column]}”")
+    return f"Edited: {'; '.join(said)}." if said else ""
 
 
 def highlight(translation: Translation, guess: Hypothesis) -> int:

@@ -48,10 +48,7 @@ def translation(result: Translation, by_the_model: bool = True) -> Translation:
     if not is_needed(result.source, reads):
         return result
     guesses = [_hypothesis(guess, writes, by_the_model) for guess in result.hypotheses]
-    notes = result.notes
-    if any(isinstance(guess.text, Masked) for guess in guesses):
-        notes = [*notes, NOTE]
-    return replace(result, hypotheses=guesses, tree=_tree(result.tree, writes), notes=notes)
+    return replace(result, hypotheses=guesses, tree=_tree(result.tree, writes))
 
 
 def _hypothesis(guess: Hypothesis, language: str, by_the_model: bool) -> Hypothesis:

@@ -12,6 +12,7 @@ from nmtviz.lesson import differences, examples, exhibits, findings
 from nmtviz.lesson.comparison import Attempt, verdict
 from nmtviz.lesson.contestant import Contestant
 from nmtviz.lesson.exhibits import Slide
+from nmtviz.lesson.reading import Reading
 from nmtviz.lesson.wording import Phrase, Source, percent
 from nmtviz.limits import DEFAULT_BEAM
 from nmtviz.text.words import is_word
@@ -27,16 +28,20 @@ class Stage:
     without_attention: Contestant
 
     def attention(self, text: str, beam: int = DEFAULT_BEAM) -> Attempt:
-        return _read(self.with_attention.best_attempt(text, beam))
+        return self.with_attention.best_attempt(text, beam)
 
     def fixed(self, text: str) -> Attempt:
-        return _read(self.without_attention.best_attempt(text))
+        return self.without_attention.best_attempt(text)
 
 
-def _read(attempt: Attempt) -> Attempt:
-    if attempt.read_back is None:
+def _read(attempt: Attempt) -> Reading:
+    if attempt.reading is None:
         raise UserError("That is too long to read back. Try a shorter sentence.")
-    return attempt
+    return attempt.reading
+
+
+def _quoted(attempt: Attempt) -> Source:
+    return Source(f"“{_read(attempt).read_back}”")
 
 
 def not_word_for_word(stage: Stage, text: str) -> Slide:
@@ -44,9 +49,9 @@ def not_word_for_word(stage: Stage, text: str) -> Slide:
     words, guess = attempt.translation.source_words, attempt.guess
     origins = np.array(guess.alignment)[:, :-1].argmax(1)
     written = [(w, words[j]) for w, j in zip(guess.words, origins, strict=True) if is_word(w)]
-    facts = []
-    if attempt.words != len(written):
-        facts.append(f"{attempt.words} words became {len(written)}. ")
+    facts, given = [], list(filter(is_word, words))
+    if len(given) != len(written):
+        facts.append(f"{len(given)} words became {len(written)}. ")
     if findings.crossings(attempt.translation, guess):
         facts.append("Some changed places. ")
     if facts:
@@ -55,7 +60,7 @@ def not_word_for_word(stage: Stage, text: str) -> Slide:
         lesson = ["This one happens to go word for word. Try one with a colour, or “not”."]
     return Slide(
         ["This French was written just now, by a program that learned from examples."],
-        exhibits.Origins(list(filter(is_word, words)), written),
+        exhibits.Origins(given, written),
         lesson,
     )
 
@@ -65,7 +70,7 @@ def one_list(stage: Stage, text: str) -> Slide:
     return Slide(
         ["Read the sentence into one list of numbers. Then write the French from that alone."],
         exhibits.Funnel(attempt),
-        ["To check, a second program turns the French back: ", Source(f"“{attempt.read_back}”")],
+        ["To check, a second program turns the French back: ", _quoted(attempt)],
     )
 
 
@@ -74,15 +79,16 @@ def guess_the_loss(stage: Stage, text: str) -> Slide:
     return Slide(
         [f"The list always has {len(attempt.summary)} numbers, however long the sentence is."],
         exhibits.Sentence(text),
-        [f"Your guess: how many of these {attempt.words} words will come back?"],
+        [f"Your guess: how many of these {_read(attempt).words} words will be lost?"],
     )
 
 
 def the_loss(stage: Stage, text: str) -> Slide:
     attempt = stage.fixed(text)
-    moral = "It did not all fit." if attempt.lost else "This one fitted. Try a longer one."
-    count = f"{attempt.kept} of {attempt.words} words came back. "
-    return Slide([], exhibits.RoundTrip(attempt), [count, moral])
+    reading = _read(attempt)
+    moral = "It did not all fit." if reading.lost else "Try a longer one."
+    count = f"{reading.missed} of {reading.words} words did not get across. "
+    return Slide([], exhibits.RoundTrip(attempt, reading), [count, moral])
 
 
 def looking_back(stage: Stage, text: str) -> Slide:
@@ -95,7 +101,7 @@ def looking_back(stage: Stage, text: str) -> Slide:
 
 def the_rescue(stage: Stage, text: str) -> Slide:
     attention, fixed = stage.attention(text), stage.fixed(text)
-    return Slide([], exhibits.RoundTrip(attention), [verdict(attention, fixed)])
+    return Slide([], exhibits.RoundTrip(attention, _read(attention)), [verdict(attention, fixed)])
 
 
 def guess_the_look(stage: Stage, text: str) -> Slide:
@@ -138,7 +144,7 @@ def several_guesses(stage: Stage, text: str) -> Slide:
     return Slide(
         [f"A word can turn out badly later. So it keeps {GUESSES} guesses going at once."],
         exhibits.Tree(attempt),
-        ["Only at the end does it pick a winner, in blue: ", Source(f"“{attempt.read_back}”")],
+        ["Only at the end does it pick a winner, highlighted: ", _quoted(attempt)],
     )
 
 

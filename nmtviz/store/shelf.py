@@ -53,6 +53,13 @@ class Shelf:
         else:
             self.models[model.name] = model
 
+    def chosen(self, name: str) -> ModelFile:
+        """The model of that name, else the first."""
+        if not self.models:
+            why = " ".join(self.problems) or "There is no model file in checkpoints/."
+            raise UserError(f"No model could be loaded. {why}")
+        return self.models.get(name) or next(iter(self.models.values()))
+
     def counterpart(self, model: ModelFile) -> ModelFile | None:
         """A model of another generation that was trained on the same data, best in the same run."""
         others = [

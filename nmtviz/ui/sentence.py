@@ -1,72 +1,42 @@
-"""The top of a page that works on a typed sentence: the box, the examples and the model."""
+"""The top of a page that works on a typed sentence: the examples, the box and the model."""
 
 import streamlit as st
 
-from nmtviz.errors import UserError
-from nmtviz.lesson import examples
+from nmtviz.figures import answer
+from nmtviz.lesson.scene import Action, menu, with_model
 from nmtviz.store.shelf import ModelFile, Shelf
-from nmtviz.ui import components, settings
+from nmtviz.ui import components, visit
 
 
 def chosen_model(shelf: Shelf) -> ModelFile:
-    """The model in the settings, else the first on the shelf."""
-    if not shelf.models:
-        if train := st.session_state.pages.get("train"):
-            st.page_link(train, label="Train a model", icon=":material/model_training:")
-        why = " ".join(shelf.problems) or "There is no model file in checkpoints/."
-        raise UserError(f"No model could be loaded. {why}")
-    chosen = settings.current()
-    if chosen.model not in shelf.models:
-        chosen.model = next(iter(shelf.models))
-    return shelf.models[chosen.model]
-
-
-def menu(model: ModelFile) -> dict[str, str]:
-    if model.card.languages == ["English", "French"]:
-        return examples.MENU
-    return {text: text for text in model.card.examples}
+    if not shelf.models and (train := st.session_state.pages.get("train")):
+        st.page_link(train, label="Train a model", icon=":material/model_training:")
+    return shelf.chosen(visit.view().model)
 
 
 def use_model(shelf: Shelf, name: str) -> None:
-    """A model that reads another kind of text starts on one of its own examples."""
-    chosen, new = settings.current(), shelf.models[name]
-    old = shelf.models.get(chosen.model)
-    if not old or (old.card.languages[0], old.card.data) != (new.card.languages[0], new.card.data):
-        chosen.text = next(iter(menu(new).values()), "")
-    chosen.model = name
+    visit.trail().go(with_model(visit.view(), shelf, name))
+
+
+def examples(model: ModelFile) -> None:
+    options = list(menu(model).items())
+
+    def act(action: Action) -> None:
+        if (number := action.get("example", -1)) in range(len(options)):
+            visit.change(text=options[number][1])
+
+    components.show("examples", answer.chips(options, visit.view().text), act=act)
 
 
 def box(model: ModelFile) -> None:
-    chosen, reads = settings.current(), model.card.languages[0]
+    reads = model.card.languages[0]
     label = f"Type a sentence in {reads}" if reads.istitle() else f"Type the {reads}"
-    components.text_box("sentence", label, chosen.text, lambda text: setattr(chosen, "text", text))
+    components.text_box("sentence", label, visit.view().text, visit.adjusting("text"))
 
 
-def examples_menu(model: ModelFile) -> None:
-    options = menu(model)
-
+def model_picker(shelf: Shelf, model: ModelFile) -> None:
     def use() -> None:
-        chosen = settings.current()
-        chosen.text = options.get(st.session_state.example, chosen.text)
-        st.session_state.example = None
+        use_model(shelf, st.session_state.model_picker)
 
-    st.selectbox(
-        "Examples",
-        options,
-        index=None,
-        key="example",
-        on_change=use,
-        placeholder="Examples",
-        label_visibility="collapsed",
-        width=150,
-    )
-
-
-def model_picker(shelf: Shelf) -> None:
-    st.session_state.model_picker = settings.current().model
-    st.selectbox(
-        "Model",
-        shelf.models,
-        key="model_picker",
-        on_change=lambda: use_model(shelf, st.session_state.model_picker),
-    )
+    st.session_state.model_picker = model.name
+    st.selectbox("Model", shelf.models, key="model_picker", on_change=use)

@@ -12,6 +12,7 @@ import streamlit as st
 
 import nmtviz
 from nmtviz.errors import UserError
+from nmtviz.model.config import ModelConfig
 from nmtviz.store.card import Card
 from nmtviz.store.files import DEFAULT_MODEL
 from nmtviz.store.shelf import ModelFile, Shelf
@@ -35,6 +36,10 @@ class SharedTranslator:
     @property
     def card(self) -> Card:
         return self.file.card
+
+    @property
+    def config(self) -> ModelConfig:
+        return self.file.config
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         if method.startswith("_"):
@@ -73,7 +78,9 @@ def warm_up() -> None:
     import torch
 
     torch.set_num_threads(1)  # steps are small, and the other cores serve other visitors
-    if file := Shelf(with_users=False).models.get(DEFAULT_MODEL):
-        with suppress(UserError):
+    shelf = Shelf(with_users=False)
+    with suppress(UserError):
+        first = shelf.chosen(DEFAULT_MODEL)
+        for file in filter(None, (first, shelf.reverse(first.card))):
             translator(file).translate("Hello.")
     gc.freeze()  # torch's many objects never become garbage, so collections can skip them

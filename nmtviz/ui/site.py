@@ -3,14 +3,15 @@
 import streamlit as st
 
 from nmtviz.errors import UserError
-from nmtviz.ui import access, components, settings
+from nmtviz.ui import access, components, visit
 from nmtviz.ui.pages import explore, how_it_works, join, tour, train
 
 
 def show() -> None:
     st.set_page_config("nmtviz: see attention at work", layout="wide")
     components.style()
-    chosen = settings.current()
+    visit.trail()  # from the address, before a change of page clears that
+    st.logo(components.wordmark(), size="large")
     pages = {
         "explore": st.Page(explore.show, title="Explore", default=True),
         "tour": st.Page(tour.show, title="Tour", url_path="tour"),
@@ -26,4 +27,4 @@ def show() -> None:
         page.run()
     except UserError as error:
         components.notice("error", str(error))
-    components.page_state(chosen.query(), chosen.presenter and page.title == "Tour")
+    components.page_state(visit.trail(), visit.view().presenter and page.title == "Tour")

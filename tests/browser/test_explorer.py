@@ -8,19 +8,22 @@ from driver import answer, box, drawn_weights, expect_matrix, overflow, saved, s
 from playwright.sync_api import expect
 from support import AWKWARD
 
-from nmtviz import Edits
-from nmtviz.lesson import examples
+from nmtviz.lesson import doubts, examples, findings
 from nmtviz.lesson.wording import percent
+from nmtviz.text.words import split
 
 NEW = "My friend has bought a blue car."
 TWELVE = "Yesterday my little brother found an old yellow bicycle behind the church."
+FORTY = f"{examples.LONG[:-1]} again."
+OUT_OF_VIEW = """words => words.map((word) => word.getBoundingClientRect())
+    .filter((r) => r.left < 0 || r.top < 0 || r.right > innerWidth || r.bottom > innerHeight)"""
 SIXTY = f"{examples.LONG[:-1]}, and {examples.story(3).lower()}"
 
 
 def test_typing_a_new_sentence_shows_the_bundled_models_work(app, visit, bundled, english):
     page = visit(app.url())
     expect(answer(page)).to_have_text(english.translate(examples.FIRST).text)
-    expect(page.locator(".answer")).to_contain_text(re.compile("on the [CG]PU"))
+    expect(page.get_by_text("Watch a neural network translate")).to_be_in_viewport()
     box(page).fill("")
     expect(page.get_by_text("Type a sentence above")).to_be_visible()
     box(page).press_sequentially(NEW, delay=25)
@@ -47,10 +50,10 @@ def test_typing_a_new_sentence_shows_the_bundled_models_work(app, visit, bundled
     tab(page, "Compare")
     outputs = [third.text, bundled("en-fr-baseline").translate(NEW).text]
     expect(page.locator(".card .output")).to_have_text(outputs)
-    expect(page.locator(".read-back")).to_have_text(bundled("fr-en-attention").texts(outputs))
-    expect(page.locator(".card.attention .matrix")).to_have_count(1)
-    expect(page.locator(".card.fixed .matrix")).to_have_count(0)
-    expect(page.locator(".card.fixed .across image")).to_be_visible()
+    meanings = bundled("fr-en-attention").texts(outputs)
+    expect(page.locator(".read-back")).to_have_text([meanings[0], *meanings])
+    expect(page.locator(".pictures .across .link").first).to_be_attached()
+    expect(page.locator(".pictures .across image")).to_be_visible()
 
 
 def test_picking_and_playing_need_no_server(app, visit, english):
@@ -98,59 +101,19 @@ def test_the_search_tree_and_its_controls(app, visit, english):
 def test_growing_a_sentence_and_scores_by_length(app, visit, english):
     page = visit(app.url(tab="Compare"))
     tab(page, "Compare", "Grow a sentence")
-    page.get_by_role("slider", name="Clauses").press("End")
     whole = examples.story(len(examples.STORY))
     expect(page.locator(".card.attention .output")).to_have_text(english.translate(whole).text)
     expect(page.locator(".card.fixed del").first).to_be_visible()
     expect(page.locator(".scatterlayer .point")).to_have_count(2 * len(examples.STORY))
+    page.get_by_role("slider", name="Length").press("Home")
+    expect(page.locator(".compared .source")).to_have_text(examples.story(1))
+    page.get_by_text("Your sentence", exact=True).click()
+    expect(page.locator(".compared .source")).to_have_text(examples.FIRST)
     tab(page, "Compare", "By sentence length")
     expect(page.locator(".annotation")).to_have_text("Your sentence: 8 words")
     bands = english.card.scores["by-length.tsv"]["by_length"]
     assert page.locator(".plot").evaluate("p => p.data[0].y") == [band["bleu"] for band in bands]
     expect(page.locator(".xtick").first).to_contain_text("(150)")
-
-
-def test_what_if(app, visit, english):
-    page, text = visit(app.url(tab="What if")), examples.FIRST
-    best = english.translate(text).hypotheses[0]
-
-    def expect_then_undo(edits):
-        changed = english.translate(text, edits=edits).text
-        assert changed != best.text
-        expect(answer(page)).to_have_text(changed)
-        expect(page.locator(".change .output")).to_have_text([best.text, changed])
-        page.get_by_role("button", name="Undo").click()
-        expect(answer(page)).to_have_text(best.text)
-        settle(page)
-
-    page.locator(".chips.word button").nth(1).click()
-    options = english.alternatives(text, best.pieces, best.starts[1], False, Edits())
-    expect(page.locator(".bar b")).to_have_text([option.text for option in options])
-    page.locator(".bar").last.click()
-    expect_then_undo(Edits((best.pieces[0], *options[-1].pieces), whole_word=True))
-
-    tab(page, "What if", "Move its attention")
-    page.locator(".chips.word button").nth(1).click()
-    page.locator(".chips.look").get_by_text("chair").click()
-    expect_then_undo(Edits((best.pieces[0],), look=((1, 7),)))
-
-    tab(page, "What if", "Hide a word")
-    page.locator(".chips.hide").get_by_text("red").click()
-    expect_then_undo(Edits(hide=(6,)))
-
-    tab(page, "What if", "Your own translation")
-    page.get_by_role("textbox", name="Your own translation").fill("Le train noir dort.")
-    expect(page.locator(".surprise mark").first).to_have_text("train")
-    expect(page.locator(".matrix .ytick").nth(1)).to_have_text("train")
-
-    tab(page, "What if", "Pin and compare")
-    page.get_by_role("button", name="Pin it").click()
-    expect(page.get_by_role("button", name="Unpin")).to_be_visible()
-    box(page).fill(edited := text.replace("rabbit", "cow"))
-    expect(page.locator(".pinned .output")).to_have_text(
-        [best.text, english.translate(edited).text]
-    )
-    expect(page.locator(".pinned .source mark")).to_have_text(["rabbit", "cow"])
 
 
 def test_exports(app, visit, english, tmp_path):
@@ -169,6 +132,8 @@ def test_exports(app, visit, english, tmp_path):
     assert '"Tom"' in saved(page, page.get_by_role("button", name="CSV")).decode()
     (tmp_path / "page.html").write_bytes(saved(page, page.get_by_role("button", name="HTML")))
     offline = visit((tmp_path / "page.html").as_uri(), offline=True)
+    expect_matrix(offline, result.source_words, result.hypotheses[0].words)
+    offline.set_content(result.to_html())
     offline.locator(".guess").nth(1).click()
     expect_matrix(offline, result.source_words, result.hypotheses[1].words)
 
@@ -191,14 +156,13 @@ def test_typed_text_stays_text_and_too_much_is_refused(app, visit, english):
 def test_the_url_keeps_the_sentence_and_settings_and_names_no_file(app, visit, bundled, english):
     page = visit(app.url() + "?beam=-3&model=../../x&text=%00&penalty=nan&tab=x")
     expect(answer(page)).to_have_text(english.translate(examples.FIRST).text)
-    page.get_by_role("combobox", name="Examples").click()
-    page.get_by_role("option", name="A question").click()
+    page.get_by_role("button", name="A question").click()
     expect(box(page)).to_have_value(examples.MENU["A question"])
     page.get_by_role("button", name="Options").click()
     page.get_by_text("Show word pieces").click()
     page.get_by_role("combobox", name="Model").click()
     page.get_by_role("option", name="fr-en-attention").click()
-    expect(page.locator(".answer")).to_contain_text("French → English")
+    expect(page.get_by_text(re.compile("French → English, on the [CG]PU"))).to_be_visible()
     page.keyboard.press("Escape")
     box(page).fill(text := "Wolfgang a 30 ans & un chat ?")
     result = bundled("fr-en-attention").translate(text, pieces=True)
@@ -208,17 +172,54 @@ def test_the_url_keeps_the_sentence_and_settings_and_names_no_file(app, visit, b
     expect_matrix(page, result.source_words, result.hypotheses[0].words)
 
 
-def test_twelve_words_fit_a_projector_and_sixty_stay_readable(app, visit):
+def test_twelve_words_fit_a_projector(app, visit):
     page = visit(app.url(text=TWELVE), color_scheme="dark")
     expect(page.locator(".ytick text").first).to_have_css("fill", "rgb(255, 184, 112)")
     assert overflow(page) == [0, 0]
+    page.get_by_role("button", name="Start the tour").click()
+    expect(page.locator(".slide")).to_be_visible()
+
+
+def test_forty_words_show_all_their_links_with_no_scrolling(app, visit):
+    page = visit(app.url(text=FORTY))
+    for name in ("Alignment", "What if"):
+        tab(page, name)
+        assert box(page).evaluate("e => e.scrollHeight <= e.clientHeight")
+        assert page.locator(".across .word").count() > 80
+        assert page.locator(".across .word").evaluate_all(OUT_OF_VIEW) == []
+        assert page.locator(".across text").first.bounding_box()["height"] >= 16
     box(page).fill(SIXTY)
-    expect(page.locator(".passage")).to_be_visible()
-    settle(page)
-    assert box(page).evaluate("e => e.scrollHeight <= e.clientHeight")
-    for words in (".across text", ".ytick"):
-        assert page.locator(words).first.bounding_box()["height"] >= 14
+    expect(page.locator(f'.across [data-s="{len(split(SIXTY)) - 1}"]')).to_be_attached()
     assert overflow(page)[0] == 0
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_a_large_matrix_keeps_its_labels_in_view(app, visit, phone):
+    page = visit(app.url(text=FORTY), phone=phone)
+    settle(page)
+    grid = page.locator(".grid")
+    grid.evaluate("e => { e.scrollIntoView({ block: 'end' }); e.scrollTo(9999, 9999); }")
+    for labels in (".xtick", ".ytick"):
+        expect(page.locator(labels).last).to_be_in_viewport()
+    assert grid.evaluate("e => e.scrollTop") > 0
+
+
+def test_a_marked_word_gives_its_reason_and_an_ignored_one_its_own_caption(app, visit, english):
+    text = "Do you juggle flaming quokkas?"
+    page, result = visit(app.url(text=text), phone=True), english.translate(text)
+    guess = result.hypotheses[0]
+    marks = doubts.of_target(guess)
+    expect(page.locator(".answer .doubt")).to_have_text([guess.words[i] for i in sorted(marks)])
+    page.locator(".answer .doubt").first.tap()
+    expect(page.get_by_role("tooltip")).to_have_text(marks[min(marks)])
+    page.locator(".read-back").tap()
+    expect(page.get_by_role("tooltip")).to_have_count(0)
+
+    column = findings.ignored(english.translate(FORTY), english.translate(FORTY).hypotheses[0])[0]
+    box(page).fill(FORTY)
+    page.locator(f'.down .pale[data-s="{column}"]').tap()
+    said = f"{split(FORTY)[column]} was hardly looked at"
+    expect(page.locator(".caption p")).to_contain_text(said, use_inner_text=True)
 
 
 @pytest.mark.parametrize("text", [NEW, SIXTY])

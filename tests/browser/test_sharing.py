@@ -36,9 +36,9 @@ def add_own_model(server):
 def assert_guest(server, visit, **options):
     page = visit(server.url("train", model="private"), **options)
     page.keyboard.press("Escape")
-    expect(page.locator(".answer")).to_contain_text("English → French")
+    expect(page.locator(".answer .tag").first).to_have_text("French")
     expect(page.get_by_role("link", name="Train")).to_have_count(0)
-    expect(page.get_by_role("button", name="Start")).to_have_count(0)
+    expect(page.get_by_role("button", name="Start", exact=True)).to_have_count(0)
     return page
 
 
@@ -51,7 +51,7 @@ def test_by_default_only_this_machine_gets_in(app, visit):
     assert status(app, "GET", "/_stcore/stream", **upgrade) == 101
     assert status(app, "GET", "/_stcore/stream", Host="other.example", **upgrade) in (400, 403)
     add_own_model(app)
-    expect(visit(app.url(model="private")).locator(".answer")).to_contain_text("date → standard")
+    expect(visit(app.url(model="private")).locator(".answer")).to_contain_text("Standard form")
 
 
 def test_a_request_through_a_proxy_is_a_guests(app, visit):
@@ -117,6 +117,7 @@ def test_broken_models_are_named_and_a_restart_loses_nothing(clone, tmp_path, vi
             "en-fr-baseline.safetensors: it is truncated"
         )
         box(page).fill("Good evening.")
+        expect(answer(page)).to_contain_text("soir")
         page.get_by_role("tab", name="Search").click()
         expect(answer(page)).to_contain_text("soir")
         settle(page)

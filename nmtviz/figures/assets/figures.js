@@ -1,20 +1,24 @@
 // Makes the pictures react to hover, tap and keys. Python has done the layout and the numbers.
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
+const isShown = (element) => element.getBoundingClientRect().width > 0;
+const identity = (control) => control.dataset.send ?? control.dataset.grip;
 
 // Shows `html` in `root`. `send` receives the action of a clicked [data-send] element.
 export function mount(root, html, send, plotly) {
   if (root.shown === html) return;
   root.shown = html;
   const drawn = all(root, ".plot");
-  const focused = root.contains(document.activeElement) && document.activeElement.dataset.send;
+  const focused = root.contains(document.activeElement) && identity(document.activeElement);
   root.innerHTML = html;
   all(root, ".plot").forEach((fresh) => drawPlot(fresh, drawn.shift(), plotly));
   drawn.forEach((plot) => window.Plotly?.purge(plot));
   all(root, ".pick").forEach(pickWords);
   all(root, ".stepper").forEach(stepThrough);
-  all(root, ".funnel .scroll").forEach((s) => (s.scrollLeft = (s.scrollWidth - s.clientWidth) / 2));
-  if (focused) all(root, "button[data-send]").find((b) => b.dataset.send === focused)?.focus();
+  all(root, ".grid").forEach(keepLabelsInView);
+  giveReasons(root);
+  if (focused) all(root, "[data-send], [data-grip]").find((e) => identity(e) === focused && isShown(e))?.focus();
+  all(root, ".touch").forEach((group) => touchWords(group, send));
   root.onclick = ({ target }) => {
     const sender = target.closest("[data-send]");
     const saver = target.closest("[data-save]");
@@ -55,6 +59,14 @@ function redraw(plot) {
   return Plotly.react(plot, structuredClone(plot.spec.data), structuredClone(layout), config);
 }
 
+// The labels move along with the scrolling, and the cells disappear behind them.
+function keepLabelsInView(box) {
+  box.onscroll = () => {
+    box.style.setProperty("--x", `${box.scrollLeft}px`);
+    box.style.setProperty("--y", `${box.scrollTop}px`);
+  };
+}
+
 function reveal(element) {
   const box = element?.closest(".scroll");
   if (!box) return;
@@ -89,13 +101,13 @@ function pickWords(group) {
   const weights = JSON.parse(group.dataset.weights);
   const matrix = group.querySelector(".matrix");
   const parts = (name) => all(group, `[data-${name}]`).map((e) => [e, Number(e.dataset[name])]);
-  const [sources, targets, curves, captions] = ["s", "t", "row", "caption"].map(parts);
+  const [sources, targets, curves, captions, abouts] = ["s", "t", "row", "caption", "about"].map(parts);
   const weight = (row, column) => weights[row].find(([j]) => j === column)?.[1] ?? 0;
   const best = (count, value) => [...Array(count).keys()].reduce((a, b) => (value(b) > value(a) ? b : a));
   let picked = null;
   let playing = false;
 
-  function pick(row, follow = false) {
+  function pick(row) {
     picked = row;
     const shown = row ?? Number(group.dataset.first);
     group.classList.toggle("picked", row !== null);
@@ -103,18 +115,31 @@ function pickWords(group) {
     for (const [word, i] of [...targets, ...curves]) {
       word.classList.toggle("on", i === shown);
       word.classList.toggle("unwritten", playing && i > shown);
-      if (follow && i === shown && word.matches(".word")) reveal(word);
     }
     for (const [caption, i] of captions) caption.hidden = i !== shown;
+    for (const [about] of abouts) about.hidden = true;
     const top = weights[shown].reduce((a, b) => (b[1] > a[1] ? b : a), [0, 0])[0];
     matrix?.style.setProperty("--row", shown);
     matrix?.style.setProperty("--column", top);
   }
 
+  // Lights what looked at one source word, even if nothing did.
+  function pickSource(column) {
+    const row = best(weights.length, (i) => weight(i, column));
+    picked = null;
+    group.classList.add("picked");
+    for (const [word, j] of sources) word.style.setProperty("--w", j === column ? 1 : 0);
+    for (const [word, i] of targets) word.classList.toggle("on", i === row && weight(i, column) >= 0.1);
+    for (const [curve] of curves) curve.classList.toggle("on", Number(curve.dataset.column) === column);
+    for (const [caption] of captions) caption.hidden = true;
+    for (const [about, j] of abouts) about.hidden = j !== column;
+    matrix?.style.setProperty("--row", row);
+    matrix?.style.setProperty("--column", column);
+  }
+
   function rowAt({ target, clientY }) {
-    const { s, t } = target.closest("[data-s], [data-t]")?.dataset ?? {};
-    if (t) return Number(t);
-    if (s) return best(weights.length, (i) => weight(i, Number(s)));
+    const word = target.closest("[data-t]");
+    if (word) return Number(word.dataset.t);
     if (!target.closest(".matrix")) return null;
     const [top, cell] = ["--top", "--cell"].map((p) => parseFloat(matrix.style.getPropertyValue(p)));
     const row = Math.floor((clientY - matrix.getBoundingClientRect().top - top) / cell);
@@ -123,15 +148,17 @@ function pickWords(group) {
 
   const play = (row) => {
     playing = true;
-    pick(row, true);
+    pick(row);
   };
   const stop = player(group.querySelector(".play"), weights.length - 1, play, () => {
     playing = false;
     pick(null);
   });
   group.onpointermove = group.onpointerdown = (event) => {
-    const row = rowAt(event);
-    if (!playing && row !== null && row !== picked) pick(row, !event.target.closest(".drawing"));
+    if (playing) return;
+    const [source, row] = [event.target.closest("[data-s]"), rowAt(event)];
+    if (source) pickSource(Number(source.dataset.s));
+    else if (row !== null && row !== picked) pick(row);
   };
   group.onpointerleave = (event) => !playing && event.pointerType === "mouse" && pick(null);
   group.onkeydown = (event) => {
@@ -140,7 +167,7 @@ function pickWords(group) {
     if (!move || group.closest(".slide")) return;
     event.preventDefault();
     stop();
-    pick(((picked ?? (move > 0 ? -1 : 0)) + move + weights.length) % weights.length, true);
+    pick(((picked ?? (move > 0 ? -1 : 0)) + move + weights.length) % weights.length);
   };
   pick(null);
 }
@@ -185,33 +212,4 @@ function stepThrough(group) {
   }
   show(Number(slider.value), false);
   if (group.closest(".autoplay")) play.click();
-}
-
-// Saved pictures are dark on white, whatever the page's theme.
-async function save(figure, format) {
-  const plot = figure.querySelector(".plot");
-  const link = Object.assign(document.createElement("a"), { download: `${figure.dataset.name}.${format}` });
-  if (plot) {
-    const { width, height } = plot.layout;
-    const spec = { data: plot.data, layout: { ...plot.layout, paper_bgcolor: "white" } };
-    link.href = await Plotly.toImage(spec, { format, width, height, scale: format === "png" ? 2 : 1 });
-  } else {
-    const copy = all(figure, "svg").find((svg) => svg.clientWidth).cloneNode(true);
-    const { width, height } = copy.viewBox.baseVal;
-    const style = "color:#22252b;background:white";
-    Object.entries({ width, height, style }).forEach(([name, value]) => copy.setAttribute(name, value));
-    link.href = `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(copy))}`;
-    if (format === "png") link.href = await rasterise(link.href, width, height);
-  }
-  link.click();
-}
-
-async function rasterise(url, width, height) {
-  const image = Object.assign(new Image(), { src: url });
-  await image.decode();
-  const scale = Math.min(2, 8000 / Math.max(width, height));
-  const canvas = document.createElement("canvas");
-  Object.assign(canvas, { width: width * scale, height: height * scale });
-  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas.toDataURL();
 }

@@ -9,10 +9,12 @@ from typing import Any
 import streamlit as st
 
 from nmtviz import limits
-from nmtviz.figures.export import asset
+from nmtviz.figures.export import asset, script
 from nmtviz.figures.markup import el, join
+from nmtviz.lesson.scene import Action
+from nmtviz.lesson.trail import Trail
+from nmtviz.lesson.view import View
 
-Action = dict[str, int]
 TYPING_DELAY_MS = 80
 LONGEST_SENT = 5 * limits.MAX_CHARACTERS  # enough to be refused, however much was pasted
 
@@ -23,10 +25,10 @@ def _file(name: str) -> str:
 
 @cache
 def _component(name: str) -> Any:
-    script = _file(f"{name}.js")
+    code = _file(f"{name}.js")
     if name == "picture":
-        script = asset("figures.js") + script
-    return st.components.v2.component(f"nmtviz_{name}", js=script, isolate_styles=False)
+        code = script() + code
+    return st.components.v2.component(f"nmtviz_{name}", js=code, isolate_styles=False)
 
 
 @cache
@@ -36,6 +38,11 @@ def _style() -> str:
 
 def style() -> None:
     st.html(_style())
+
+
+@cache
+def wordmark() -> str:
+    return _file("wordmark.svg")
 
 
 def _sending(key: str, act: Callable[[Action], None] | None) -> Callable[[], None]:
@@ -85,6 +92,20 @@ def text_box(key: str, label: str, text: str, store: Callable[[str], None], hint
         st.rerun()
 
 
-def page_state(query: str, presenter: bool) -> None:
-    """Keeps the address bar up to date, and switches presenter mode."""
-    _component("page")(key="page_state", data={"query": query, "presenter": presenter})
+def page_state(trail: Trail, presenter: bool) -> None:
+    """Keeps the address and the browser's history in step with `trail`, and sets presenter mode."""
+
+    def receive() -> None:
+        match st.session_state.page_state.get("moved"):
+            case {"arrived": str(address)}:
+                trail.arrive(View.at(address))
+            case {"reconnected": str(address)}:
+                trail.reconnect(View.at(address))
+
+    data = {
+        "address": trail.view.address,
+        "steps": trail.steps,
+        "session": st.session_state.setdefault("began", time.time()),
+        "presenter": presenter,
+    }
+    _component("page")(key="page_state", data=data, on_moved_change=receive)

@@ -10,9 +10,15 @@ function turnPage(event) {
   button.click();
 }
 
-export default function ({ data }) {
-  // Replacing the entry keeps one keystroke from becoming one press of the Back button.
-  history.replaceState(history.state, "", location.pathname + (data.query && `?${data.query}`));
+export default function ({ data, setTriggerValue }) {
+  const last = window.nmtvizPage;
+  window.nmtvizPage = data;
+  // Each step is one press of the Back button. A run of keystrokes is one step.
+  const write = last && data.steps > last.steps ? "pushState" : "replaceState";
+  history[write](history.state, "", location.pathname + (data.address && `?${data.address}`));
+  // A server that has restarted may know only the address that this page first opened at.
+  if (last && last.session !== data.session) setTriggerValue("moved", { reconnected: last.address });
+  window.onpopstate = () => setTriggerValue("moved", { arrived: location.search.slice(1) });
   document.documentElement.classList.toggle("presenter", data.presenter);
   document.onkeydown = turnPage;
 }

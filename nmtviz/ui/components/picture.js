@@ -10,4 +10,22 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root ??= parentElement.appendChild(Object.assign(document.createElement("div"), { className: "nv" }));
   window.plotlyLoaded ??= loadPlotly();
   mount(root, data.html, (action) => setTriggerValue("action", action), window.plotlyLoaded);
+  markTyped(root.querySelector("template.typed"));
+}
+
+// A text area cannot hold marks, so they are drawn on a see-through copy of its text that lies over it.
+function markTyped(typed) {
+  const box = typed && document.querySelector(".st-key-sentence textarea");
+  if (!box) return;
+  box.parentElement.querySelector(".mirror")?.remove();
+  if (typed.content.textContent !== box.value || !typed.content.children.length) return;
+  const mirror = Object.assign(document.createElement("div"), { className: `${box.className} mirror` });
+  mirror.append(typed.content.cloneNode(true));
+  box.after(mirror);
+  box.addEventListener("input", () => mirror.remove(), { once: true });
+  box.onpointermove = box.onpointerup = ({ clientX: x, clientY: y }) => {
+    const holds = (r) => r.left <= x && x <= r.right && r.top <= y && y <= r.bottom;
+    explain(all(mirror, ".doubt").find((mark) => holds(mark.getBoundingClientRect())));
+  };
+  box.onpointerleave = (event) => event.pointerType === "mouse" && explain(null);
 }

@@ -20,7 +20,7 @@ export default function ({ data, parentElement, setStateValue }) {
 
   function fit() {
     const box = parentElement.querySelector("textarea");
-    box?.classList.toggle("long", box.value.length > 90);
+    box?.classList.toggle("long", box.value.length > 65);
     if (!box || CSS.supports("field-sizing", "content")) return;
     box.style.height = "auto";
     box.style.height = `${box.scrollHeight + 2}px`;

@@ -1,116 +1,136 @@
-"""The explorer: type a sentence, and see its alignment, its search, and what if."""
+"""The explorer's controls. What they lead to is in `screens`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from nmtviz.figures import alignment, compare, export, guesses
+from nmtviz.errors import UserError
+from nmtviz.figures import answer
 from nmtviz.figures.markup import el
-from nmtviz.lesson import findings
+from nmtviz.lesson.match import Match
+from nmtviz.lesson.scene import Action, Scene
+from nmtviz.lesson.view import COMPARISONS, QUESTIONS, TABS
 from nmtviz.limits import MAX_BEAM, MAX_LENGTH_PENALTY
-from nmtviz.ui import components, sentence, settings, shared
-from nmtviz.ui.models import visitors_shelf
-from nmtviz.ui.pages import compare_tab, what_if_tab
-from nmtviz.ui.scene import Scene
+from nmtviz.store.shelf import ModelFile
+from nmtviz.ui import components, screens, sentence, shared, visit
+from nmtviz.ui.models import contestant, visitors_shelf
 
-LONG_ANSWER = 90  # characters, from which the translation is set smaller
+CASES = {"example": "Our example", "typed": "Your sentence"}
 
 
 def show() -> None:
-    shelf = visitors_shelf()
+    shelf, trail = visitors_shelf(), visit.trail()
     model = sentence.chosen_model(shelf)
+    with st.container(horizontal=True, key="intro", vertical_alignment="center"):
+        st.markdown("Watch a neural network translate, and see where it looks.", width="content")
+        if st.button("Start the tour", type="primary", icon=":material/play_arrow:"):
+            visit.change(step=0)
+            st.switch_page(st.session_state.pages["tour"])
+    sentence.examples(model)
     with st.container(horizontal=True, key="toolbar"):
         sentence.box(model)
-        sentence.examples_menu(model)
-        with st.popover("Options"):
-            sentence.model_picker(shelf)
-            st.toggle("Show word pieces", **settings.bound("pieces"))
+        st.button("Undo", on_click=trail.undo, disabled=not trail.earlier, icon=":material/undo:")
+        options = st.popover("Options", key="options", on_change="rerun")
         saving = st.popover("Save", key="saving", on_change="rerun")
-    scene = Scene(shelf, model)
+    if options.open:
+        with options:
+            sentence.model_picker(shelf, model)
+            st.toggle("Show word pieces", **visit.bound("pieces"))
+            _device(model)
+
+    scene = Scene(trail.view, shelf, partial(contestant, shelf))
+    trail.view = scene.view
     if not scene.translation.hypotheses:
-        components.notice("error", "Type a sentence above, or pick an example.")
-        return
-    _answer(scene)
+        raise UserError("Type a sentence above, or pick an example.")
+    typed = el("template", "typed", answer.source(scene.translation))  # to mark in the box
+    problems = (el("p", "notice", problem) for problem in shelf.problems)
+    components.show("answer", screens.headline(scene), typed, problems, act=_acting(scene))
+    tabs = st.tabs(TABS, **visit.bound("tab"))
+    with tabs[TABS.index(scene.view.tab)]:
+        shown = _TABS[scene.view.tab](scene)
     if saving.open:
         with saving:
-            _downloads(scene)
-    views = (_alignment, _search, compare_tab.show, what_if_tab.show)
-    for tab, view in zip(st.tabs(settings.TABS, **settings.bound("tab")), views, strict=True):
-        if tab.open:
-            with tab:
-                view(scene)
+            _downloads(scene, shown)
 
 
-def _answer(scene: Scene) -> None:
+def _device(model: ModelFile) -> None:
     from nmtviz.runtime.devices import label
 
-    guess, choices = scene.guess, scene.choices
-    device = label(shared.translator(scene.model).device)
-    about = f"{' → '.join(scene.translation.languages)}, on the {device}"
-    notes = [el("p", "notice", note) for note in scene.translation.notes + scene.shelf.problems]
-    if unknown := findings.unknowns(scene.translation, guess):
-        notes.append(el("p", "notice unknown", ([said, " "] for said in unknown)))
-    if choices.changes:
-        undo = el("button", "", "Undo", data_send={"undo": 1})
-        notes.append(el("p", "notice", choices.changes[-1].description, " ", undo))
-    if choices.rank:
-        back = el("button", "", "Back to the best", data_send={"choose": 0})
-        notes.append(el("p", "notice", f"This is guess {choices.rank + 1}. ", back))
-    size = "long" if len(guess.text) > LONG_ANSWER else ""
-    answer = el("p", f"target headline {size}", guess.text, aria_live="polite")
+    device = label(shared.translator(model).device)
     components.show(
-        "answer", el("div", "answer", answer, el("p", "label", about)), notes, act=scene.act
+        "device", el("p", "label", " → ".join(model.card.languages), f", on the {device}")
     )
 
 
-def _alignment(scene: Scene) -> None:
-    if scene.model.config.attends:
-        components.show("alignment", alignment.view(scene.translation, scene.guess))
-        return
-    attempt = scene.contestant.attempt(scene.translation, scene.guess)
-    verdict = el("p", "verdict", "This model has no attention, so it has no alignment.")
-    components.show("alignment", verdict, compare.drawing(attempt))
+def _acting(scene: Scene) -> Callable[[Action], None]:
+    def act(action: Action) -> None:
+        if visit.view() == scene.view:  # else the click was on a picture that is out of date
+            visit.trail().go(scene.after(action))
+
+    return act
 
 
-def _search(scene: Scene) -> None:
-    translation = scene.translation
-    greedy = scene.search(beam=1).hypotheses[0]
-    read_backs = scene.read_back([guess.text for guess in translation.hypotheses])
-    guess, rank = scene.guess, scene.choices.rank
-    wide = alignment.is_long(translation, translation.hypotheses[0])
-    main, side = (st.container(), st.container()) if wide else st.columns([5, 3], gap="medium")
-    with main:
-        components.show(
-            "search", guesses.view(translation, rank, greedy, read_backs), act=scene.act
-        )
-    with side:
+def _drawn(scene: Scene) -> screens.Screen:
+    shown = screens.screen(scene)
+    components.show(scene.view.tab.lower().replace(" ", "_"), shown.main, act=_acting(scene))
+    return shown
+
+
+def _search(scene: Scene) -> screens.Screen:
+    with st.container(key="search_tab"):
         with st.container(horizontal=True, gap="medium"):
-            st.slider("Guesses kept (beam width)", 1, MAX_BEAM, **settings.bound("beam"))
-            label = "Favour long (length penalty)"
-            st.slider(label, 0.0, MAX_LENGTH_PENALTY, step=0.1, **settings.bound("penalty"))
-        if guess.alignment:
-            title = f"Where guess {rank + 1} looked."
-            components.show("search_matrix", alignment.matrix(translation, guess, 370, title))
+            st.slider("Guesses kept (beam width)", 1, MAX_BEAM, **visit.bound("beam", gradual=True))
+            penalty = visit.bound("penalty", gradual=True)
+            st.slider("Favour long (length penalty)", 0.0, MAX_LENGTH_PENALTY, step=0.1, **penalty)
+        shown = _drawn(scene)
+        components.show("search_matrix", shown.side)
+    return shown
 
 
-def _downloads(scene: Scene) -> None:
-    translation, guess, rank = scene.translation, scene.guess, scene.choices.rank
-    files = [
-        (
-            "A page that works offline (HTML)",
-            "attention.html",
-            lambda: export.page(translation, rank),
-        ),
-        ("Everything the search did (JSON)", "trace.json", translation.to_json),
+def _compare(scene: Scene) -> screens.Screen:
+    match, comparison = Match(scene), scene.view.compare
+    with st.container(horizontal=True, key="comparing", vertical_alignment="center", gap="medium"):
+        _switch("View", COMPARISONS, "compare")
+        if match.has_example and comparison != "By sentence length":
+            case = visit.bound("case", "typed" if match.is_typed else "example")
+            st.segmented_control(
+                "Sentence", CASES, format_func=CASES.__getitem__, **_REQUIRED, **case
+            )
+        if comparison == "Grow a sentence" and len(match.stages) > 1:
+            stage = visit.bound("stage", match.stage, gradual=True)
+            st.markdown("Length", width="content")
+            st.slider("Length", 1, len(match.stages), label_visibility="collapsed", **stage)
+    return _drawn(scene)
+
+
+def _what_if(scene: Scene) -> screens.Screen:
+    _switch("What if", QUESTIONS, "ask")
+    if scene.view.ask == "Your own translation":
+        text = screens.own_translation(scene)
+        components.text_box("own", "Your own translation", text, visit.adjusting("translation"))
+    return _drawn(scene)
+
+
+def _switch(label: str, options: tuple[str, ...], setting: str) -> None:
+    st.segmented_control(label, options, **_REQUIRED, **visit.bound(setting))
+
+
+def _downloads(scene: Scene, shown: screens.Screen) -> None:
+    files: list[tuple[str, str, Callable[[Scene], str | bytes]]] = [
+        ("This view, to open offline (HTML)", "attention.html", screens.as_html)
     ]
+    if shown.results:
+        files.append(("Every number behind it (JSON)", "trace.json", screens.as_json))
+    if any(guess.alignment for _, guess in shown.results):
+        files.append(("The matrix (CSV)", "matrix.csv", screens.as_csv))
     for name, file_name, make in files:
-        st.download_button(name, make, file_name, on_click="ignore", width="stretch")
-    if guess.alignment:
         st.download_button(
-            "The matrix (CSV)",
-            lambda: export.matrix_csv(translation, guess),
-            "matrix.csv",
-            on_click="ignore",
-            width="stretch",
+            name, partial(make, scene), file_name, on_click="ignore", width="stretch"
         )
-    st.caption(
-        "Each picture has its own SVG and PNG buttons. This page's address reopens this view."
-    )
+    st.caption("Each picture has SVG and PNG buttons. This page's address reopens this view.")
+
+
+_REQUIRED: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
+_TABS = {"Alignment": _drawn, "Search": _search, "Compare": _compare, "What if": _what_if}

@@ -5,20 +5,20 @@ import streamlit as st
 from nmtviz.errors import UserError
 from nmtviz.figures import network
 from nmtviz.figures.markup import el
-from nmtviz.ui import components, sentence, settings
+from nmtviz.ui import components, sentence, visit
 from nmtviz.ui.models import contestant, visitors_shelf
 
 
 def show() -> None:
-    shelf, chosen = visitors_shelf(), settings.current()
+    shelf, chosen = visitors_shelf(), visit.view()
     model = sentence.chosen_model(shelf)
+    sentence.examples(model)
     with st.container(horizontal=True, key="toolbar", vertical_alignment="center"):
         sentence.box(model)
-        sentence.examples_menu(model)
         other = shelf.counterpart(model)
-        if other and st.toggle(other.config.generation.value):
+        if other and st.toggle(other.config.generation.value, **visit.bound("other")):
             model = other
-        with_equations = st.toggle("Equations")
+        with_equations = st.toggle("Equations", **visit.bound("equations"))
     if not chosen.text.strip():
         raise UserError("Type a sentence above, or pick an example.")
     inside = contestant(shelf, model).internals(chosen.text, chosen.beam)
@@ -33,6 +33,6 @@ def show() -> None:
         el("ul", "facts", (el("li", "", departure) for departure in card.departures)),
         el("p", "hint", f"It practised on {card.tokens:,} word pieces. {credits}"),
     )
-    key = "Each square is a real list of numbers, a dot each: blue above zero, orange below."
+    key = "Each square is a real list of numbers, a dot each: white above zero, black below."
     view = network.view(inside, model.config, with_equations)
     components.show("network", view, el("p", "hint", key), facts)

@@ -8,14 +8,14 @@ from nmtviz.lesson.tour import STEPS, Stage
 from nmtviz.store.files import DEFAULT_MODEL
 from nmtviz.store.shelf import Shelf
 from nmtviz.text.words import split
-from nmtviz.ui import components, settings
+from nmtviz.ui import components, visit
 from nmtviz.ui.models import contestant
 
 
 def show() -> None:
-    chosen, last = settings.current(), len(STEPS) - 1
-    chosen.step = min(chosen.step, last)
-    step = STEPS[chosen.step]
+    chosen, last = visit.view(), len(STEPS) - 1
+    number = min(chosen.step, last)
+    step = STEPS[number]
     own = chosen.own if split(chosen.own) else ""
     try:
         components.show("slide", slides.view(step, step.slide(stage(), own), chosen.presenter))
@@ -23,13 +23,13 @@ def show() -> None:
         components.notice("slide", str(error))
 
     def move(by: int) -> None:
-        chosen.step = max(0, min(last, chosen.step + by))
+        visit.change(step=max(0, min(last, min(visit.view().step, last) + by)))
 
     def present(on: bool) -> None:
-        chosen.presenter = on
+        visit.change(presenter=on)
 
     with st.container(horizontal=True, key="tour_bar", vertical_alignment="center"):
-        st.button("Back", "tour_back", on_click=move, args=(-1,), disabled=chosen.step == 0)
+        st.button("Back", "tour_back", on_click=move, args=(-1,), disabled=number == 0)
         forward = "Reveal" if step.asks else "Next"
         st.button(
             forward,
@@ -37,15 +37,13 @@ def show() -> None:
             on_click=move,
             args=(1,),
             type="primary",
-            disabled=chosen.step == last,
+            disabled=number == last,
         )
-        st.text(f"{chosen.step + 1} of {last + 1}")
+        st.text(f"{number + 1} of {last + 1}")
         with st.container():
             if step.example:
                 label = "Or try your own sentence"
-                components.text_box(
-                    "tour_own", label, chosen.own, lambda t: setattr(chosen, "own", t)
-                )
+                components.text_box("tour_own", label, chosen.own, visit.adjusting("own"))
         if chosen.presenter:
             st.button("Exit", "tour_leave", on_click=present, args=(False,), type="tertiary")
         else:

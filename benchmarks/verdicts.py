@@ -1,0 +1,48 @@
+"""Whether Compare can be trusted: on people's translations, and against chrF. Needs only dev/."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+
+from sacrebleu import sentence_chrf
+
+import nmtviz
+from nmtviz.corpus.reading import read_corpus
+from nmtviz.lesson.comparison import Verdict, judged
+from nmtviz.lesson.contestant import Contestant
+
+LONGER = slice(None, None, 7)  # of the parliament sentences, which are up to 70 words long
+
+
+def main() -> None:
+    everyday, by_length = (
+        read_corpus(Path(sys.argv[1], "dev", name)).pairs
+        for name in ("everyday.tsv", "by-length.tsv")
+    )
+    reader = nmtviz.load("fr-en-attention")
+    attention, fixed = (
+        Contestant(nmtviz.load(name), reader) for name in ("en-fr-attention", "en-fr-baseline")
+    )
+    readings = [
+        attention.reading(source, attention.model.force(source, human).hypotheses[0])
+        for source, human in everyday
+    ]
+    losing = [reading for reading in readings if reading and reading.missed]
+    print(f"people's everyday translations that lose a word: {len(losing) / len(readings):.1%}")
+
+    for name, pairs in (("everyday", everyday), ("longer", by_length[LONGER])):
+        verdicts, agreeing = Counter(), 0
+        for source, human in pairs:
+            attempts = attention.best_attempt(source), fixed.best_attempt(source)
+            verdict = judged(*attempts)
+            verdicts[verdict] += 1
+            first, second = (sentence_chrf(each.guess.text, [human]).score for each in attempts)
+            if verdict is (Verdict.ATTENTION if first > second else Verdict.FIXED):
+                agreeing += 1
+        winners = verdicts[Verdict.ATTENTION] + verdicts[Verdict.FIXED]
+        counts = ", ".join(f"{verdict.name.lower()} {n}" for verdict, n in verdicts.most_common())
+        print(f"{name}: {agreeing} of {winners} winners agree with chrF ({counts})")
+
+
+if __name__ == "__main__":
+    main()

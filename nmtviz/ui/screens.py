@@ -1,0 +1,183 @@
+"""What each tab shows for a scene. The page and the exports are both made from this."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from nmtviz.errors import UserError
+from nmtviz.figures import alignment, answer, compare, export, guesses, tree, whatif
+from nmtviz.figures.funnel import funnel
+from nmtviz.figures.markup import Html, button, el, join
+from nmtviz.figures.whatif import Result
+from nmtviz.lesson import findings
+from nmtviz.lesson.comparison import judged
+from nmtviz.lesson.match import Match
+from nmtviz.lesson.scene import Scene
+from nmtviz.lesson.view import View
+from nmtviz.results import NO_EDITS
+from nmtviz.text.words import is_word
+
+
+@dataclass(frozen=True)
+class Screen:
+    main: Html
+    results: list[Result] = field(default_factory=list)  # those on screen, the chief one first
+    side: Html | None = None  # under the Search tab's sliders
+
+
+def headline(scene: Scene) -> Html:
+    read_back = next(iter(scene.read_back([scene.guess.text])), None)
+    choices = answer.choices(scene.translation, scene.edited.outcomes, scene.rank)
+    return answer.view(scene.translation, scene.guess, read_back, choices)
+
+
+def screen(scene: Scene) -> Screen:
+    view = scene.view
+    name = {"Compare": view.compare, "What if": view.ask}.get(view.tab, view.tab)
+    return _SCREENS[name](scene)
+
+
+def as_html(scene: Scene) -> str:
+    if scene.view.tab != "Search":
+        return export.document(scene.translation, [_whole(scene)])
+    ranks = range(len(scene.translation.hypotheses))
+    each = [_whole(scene.at(replace(scene.view, guess=rank + 1))) for rank in ranks]
+    return export.document(scene.translation, each, scene.rank)
+
+
+def _whole(scene: Scene) -> Html:
+    shown = screen(scene)
+    return join(headline(scene), shown.main, shown.side)
+
+
+def as_json(scene: Scene) -> str:
+    """The chief result, with the guess chosen, the view's address, and any result beside it."""
+
+    def described(result: Result) -> dict[str, Any]:
+        translation, guess = result
+        return vars(translation) | {"chosen": translation.hypotheses.index(guess)}
+
+    first, *others = map(described, screen(scene).results)
+    whole = first | {"address": scene.view.address, "beside": others}
+    return json.dumps(whole, default=vars, ensure_ascii=False)
+
+
+def as_csv(scene: Scene) -> bytes:
+    return export.matrix_csv(*next(r for r in screen(scene).results if r[1].alignment))
+
+
+def _alignment(scene: Scene) -> Screen:
+    result = scene.translation, scene.guess
+    if scene.model.config.attends:
+        return Screen(alignment.view(*result), [result])
+    said = el("p", "verdict", "This model has no attention, so it has no alignment.")
+    return Screen(join(said, funnel(scene.contestant.attempt(*result))), [result])
+
+
+def _search(scene: Scene) -> Screen:
+    translation, guess, rank = scene.translation, scene.guess, scene.rank
+    greedy = scene.search(translation.edits, beam=1).hypotheses[0]
+    read_backs = scene.read_back([each.text for each in translation.hypotheses])
+    main = join(
+        guesses.view(translation, rank, greedy, read_backs),
+        tree.view(translation.tree, rank, findings.edits(translation)),
+    )
+    title = f"Where guess {rank + 1} looked."
+    side = join(guess.alignment and alignment.matrix(translation, guess, 320, title))
+    return Screen(main, [(translation, guess)], side)
+
+
+def _side_by_side(scene: Scene) -> Screen:
+    match = Match(scene)
+    attempts = match.round(match.text)
+    main = join(not match.is_typed and _sentence(match, match.text), compare.view(*attempts))
+    return Screen(main, [(each.translation, each.guess) for each in attempts])
+
+
+def _grow(scene: Scene) -> Screen:
+    match = Match(scene)
+    rounds = [match.round(text) for text in match.stages[: match.stage]]
+    unedited = [each for each in rounds if all(a.translation.edits == NO_EDITS for a in each)]
+    main = join(
+        _sentence(match, match.stages[match.stage - 1]),
+        compare.view(*rounds[-1], chart=compare.growth(unedited)),
+    )
+    return Screen(main, [(each.translation, each.guess) for each in rounds[-1]])
+
+
+def _sentence(match: Match, text: str) -> Html:
+    view, label = match.scene.view, "Both translate:"
+    if not match.is_typed and view.case == "any":
+        if view.compare == "Grow a sentence":
+            label = "Yours is too short to grow much, so here is another:"
+        elif not judged(*match.round(view.text)).has_winner:
+            label = "Yours shows no clear winner, so here is another:"
+    return el("p", "compared", el("span", "label", label), " ", el("span", "source", text))
+
+
+def _by_length(scene: Scene) -> Screen:
+    cards = {model.config.generation.value: model.card for model in Match(scene).models}
+    words = len(
+        list(filter(is_word, scene.at(scene.view.with_(pieces=False)).unedited.source_words))
+    )
+    chart = compare.by_length(cards, words)
+    if not chart:
+        raise UserError("These models have no scores yet. nmtviz evaluate --write-card adds them.")
+    hint = "Figure 2 of the 2015 paper, for these very models, on sentences they never saw."
+    return Screen(join(chart, el("p", "hint", hint)))
+
+
+def _change_it(scene: Scene) -> Screen:
+    result, menu, before = (scene.translation, scene.guess), None, None
+    if options := scene.options:
+        meanings = scene.read_back([each.text if is_word(each.text) else "" for each in options])
+        menu = whatif.menu(options, meanings)
+    original = scene.original if scene.is_edited else scene.guess
+    if scene.is_edited:
+        read_backs = [text for g in (original, scene.guess) for text in scene.read_back([g.text])]
+        before = whatif.before(original, scene.guess, read_backs, bool(scene.view.hide))
+    return Screen(join(whatif.touchable(result, original, scene.view.word, menu), before), [result])
+
+
+def own_translation(scene: Scene) -> str:
+    return scene.guess.text if scene.view.translation is None else scene.view.translation
+
+
+def _own_translation(scene: Scene) -> Screen:
+    view, text = scene.view, own_translation(scene)
+    if not any(map(str.isalnum, text)):
+        raise UserError("Type a translation to see what the model makes of it.")
+    forced = scene.contestant.force(view.text, text, view.penalty, view.pieces, view.hide)
+    aside = "Here the words are yours, so of your edits only hidden words apply."
+    main = join(
+        bool(view.changes) and el("p", "notice", aside),
+        whatif.surprise(forced, scene.read_back([text])),
+    )
+    return Screen(main, [(forced, forced.hypotheses[0])])
+
+
+def _pin(scene: Scene) -> Screen:
+    now = scene.translation, scene.guess
+    old = scene.view.pinned is not None and scene.at(View.at(scene.view.pinned))
+    if not (old and old.translation.hypotheses):
+        pin = button("Pin it", {"pin": 1})
+        return Screen(el("p", "prompt ask", "Pin this sentence, then edit it. ", pin), [now])
+    then = old.translation, old.guess
+    read_backs = [each.read_back([each.guess.text]) for each in (old, scene)]
+    prompt = el(
+        "p", "prompt ask", "Now edit the sentence at the top. ", button("Unpin", {"pin": 0})
+    )
+    return Screen(join(prompt, whatif.pinned(then, now, read_backs)), [now, then])
+
+
+_SCREENS: dict[str, Callable[[Scene], Screen]] = {
+    "Alignment": _alignment,
+    "Search": _search,
+    "Side by side": _side_by_side,
+    "Grow a sentence": _grow,
+    "By sentence length": _by_length,
+    "Change it": _change_it,
+    "Your own translation": _own_translation,
+    "Pin and compare": _pin,
+}
