@@ -37,9 +37,9 @@ def main() -> None:
             verdict = judged(*attempts)
             verdicts[verdict] += 1
             first, second = (sentence_chrf(each.guess.text, [human]).score for each in attempts)
-            if verdict is (Verdict.ATTENTION if first > second else Verdict.FIXED):
+            if verdict is (Verdict.FIRST if first > second else Verdict.SECOND):
                 agreeing += 1
-        winners = verdicts[Verdict.ATTENTION] + verdicts[Verdict.FIXED]
+        winners = verdicts[Verdict.FIRST] + verdicts[Verdict.SECOND]
         counts = ", ".join(f"{verdict.name.lower()} {n}" for verdict, n in verdicts.most_common())
         print(f"{name}: {agreeing} of {winners} winners agree with chrF ({counts})")
 

@@ -87,6 +87,9 @@ def _in_words(info: inspect.Type) -> str:
         case inspect.ListType() | inspect.VarTupleType():
             count = f"of {info.max_length}, " if info.max_length else "with "
             return f"a list {count}each entry {_in_words(info.item_type)}"
+        case inspect.UnionType():
+            kinds = (kind for kind in info.types if not isinstance(kind, inspect.NoneType))
+            return " or ".join(map(_in_words, kinds))
         case inspect.TupleType():
             return f"{len(info.item_types)} values"
     return "a table"

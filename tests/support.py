@@ -1,11 +1,13 @@
 """Small models and other things that several test files need."""
 
+import io
 import time
 from dataclasses import fields
 from functools import cache
 from html.parser import HTMLParser
 from pathlib import Path
 
+import openpyxl
 import torch
 
 from nmtviz.model.config import PRESETS, ModelConfig
@@ -68,6 +70,16 @@ def small_recipe(**changes):
     model = ModelConfig(**dict.fromkeys(TINY, 16))
     settings = {"vocabulary_size": 600, "tokens": 3000, "batch_tokens": 300, "learning_rate": 0.008}
     return Recipe([Data(task="dates")], model, ["date", "standard form"], **settings | changes)
+
+
+def workbook(*sheets):
+    book = openpyxl.Workbook(write_only=True)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
 
 
 def wait_for(condition, seconds=90):

@@ -2,11 +2,14 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pytest
 from support import AWKWARD, TOP
 
-from nmtviz.evaluation import suite
+from nmtviz import Edits, UserError
+from nmtviz.evaluation import suite, translation
 from nmtviz.evaluation.alignment import top_links
 from nmtviz.store import checkpoint, files
 from nmtviz.text.words import END_MARK
@@ -74,6 +77,7 @@ def test_align_links_words_split_by_spaces(cli):
         (["translate", "Hi", "--length-penalty", "nan"], "", "length penalty"),
         (["translate", "Hi", "--model", "nope"], "", "en-fr-attention"),
         (["translate", "Hi", "--device", "cuda:99"], "", "cpu"),
+        (["translate"], "Un café.\n".encode() * 2 + b"Caf\xe9\n", "line 3 has a byte"),
         (["align"], "no tab here\n", "source<TAB>target"),
         (["train", "--out", "x"], "", "--task"),
         (["train", "--task", "chess", "--out", "x"], "", "dates"),
@@ -143,9 +147,70 @@ def test_alignment_error_by_its_definition(english, tmp_path):
         (2, 1),
         (1, 2),
     ]
-    for gold, error in [("0-0 2-1 1-2", 0), ("1-1 2-2", 100), ("2?1 1-1", 75)]:
+    for gold, error in [
+        *[("0-0 2-1 1-2", 0), ("1-1 2-2", 100), ("2?1 1-1", 75)],
+        *[("2p1 1-1", 75), ("1-1 3-2 2-3", 0)],  # another mark for possible; counted from 1
+    ]:
         (tmp_path / "gold.tsv").write_text("\t".join([*pair, gold]))
         assert (
-            suite.evaluate(english, tmp_path / "gold.tsv", suite.Options())["alignment_error"]
+            suite.evaluate(english, [tmp_path / "gold.tsv"], suite.Options())["alignment_error"]
             == error
         )
+
+
+def test_translate_has_help_numbers_and_notes_on_lines(cli):
+    assert "Usage" in cli("translate", "-h")[1]
+    number, score, _ = cli("translate", "Yes", "--n-best", 1)[1].split("\t")
+    assert number == "1"
+    assert float(score) < 0
+    _, out, err = cli("translate", stdin="Hello.\n\nOù est la gare ?\n")
+    assert out.count("\n") == 3
+    assert err.startswith("Line 3: This looks like French")
+
+
+def test_numpy_numbers_are_numbers_and_a_lone_one_is_no_list(english):
+    assert english.translate("Hi", beam=np.int64(3)) == english.translate("Hi", beam=3)
+    with pytest.raises(UserError, match="hide is a list"):
+        Edits(hide=1)
+
+
+def test_evaluate_reads_what_training_reads_and_counts_what_it_leaves_out(cli, english, tmp_path):
+    sources = ["I like green apples very much.", "My dog is in the garden.", "word " * 160, "Hi."]
+    references = [text.replace("'", "’") for text in english.texts(sources[:2])] + ["mot", ""]
+    for name, lines in (("test.en", sources), ("test.fr", references)):
+        (tmp_path / name).write_text("\n".join(lines) + "\n")
+    for files_ in (("test.en", "test.fr"), ("test.fr", "test.en")):
+        out = cli("evaluate", *(tmp_path / name for name in files_))[1]
+        for part in ("2 pairs", "BLEU 100.0", "1: a side is missing", "1: over the limit of 150"):
+            assert part in out
+
+
+@pytest.mark.parametrize(
+    "text", ["今日はとてもいい天気ですね。", "วันนี้อากาศดีมาก", "今天天气很好。", "chien"]
+)
+def test_a_perfect_output_scores_100_in_any_script(text):
+    assert translation.quality([text], [text])["bleu"] == 100
+
+
+def test_links_that_fit_no_way_of_counting_are_refused(refusal, tmp_path):
+    (tmp_path / "gold.tsv").write_text("a red car\tune voiture rouge\t0-0 3-3\n")
+    assert "pair 1 name words" in refusal("evaluate", tmp_path / "gold.tsv")
+
+
+def test_a_card_keeps_each_files_scores_and_an_installed_one_stays(
+    cli, refusal, tmp_path, monkeypatch
+):
+    model = Path(shutil.copy(files.model_file("dates"), tmp_path))
+    for folder, answer in (("dev", "1994-03-03"), ("test", "no"), ("dev", "1994-03-03")):
+        (tmp_path / folder).mkdir(exist_ok=True)
+        (tmp_path / folder / "a.tsv").write_text(f"3 March 1994\t{answer}\n")
+        cli("evaluate", tmp_path / folder / "a.tsv", "--model", model, "--write-card")
+    scores = checkpoint.load(model).card.scores
+    assert {name: each["exact"] for name, each in scores.items() if "a.tsv" in name} == {
+        "a.tsv": 100,
+        "test/a.tsv": 0,
+    }
+    monkeypatch.setattr(
+        files, "PACKAGE", files.BUNDLE
+    )  # as in a wheel, where they are not siblings
+    assert "bundled" in refusal("evaluate", tmp_path / "dev/a.tsv", "--write-card")

@@ -3,13 +3,15 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import psutil
 from support import TOP, small_recipe, wait_for
 
 from nmtviz.errors import UserError
 from nmtviz.store import checkpoint, files
-from nmtviz.training import job
+from nmtviz.store.shelf import Shelf
+from nmtviz.training import job, keeping
 
 ENDLESS = [small_recipe(tokens=10**8)]
 
@@ -66,3 +68,30 @@ def test_the_worker_saves_and_ends_when_the_app_is_killed():
             app.kill()
     wait_for(lambda: not worker.is_running() or worker.status() == "zombie")
     assert checkpoint.load(files.model_file("dates-1-attention")).card.tokens > 0
+
+
+def test_a_stopped_run_continues_under_new_names_and_a_finished_one_into_new_models():
+    recipes = [small_recipe(tokens=25_000), small_recipe(tokens=25_000)]
+    recipes[1] = replace(recipes[1], model=recipes[1].model.changed(cell="rnn"))
+
+    def ended():
+        wait_for(lambda: not job.status().running)
+        assert not job.status().error
+        shelf = Shelf(with_users=True)
+        return [shelf.models[learner["name"]] for learner in job.status().learners]
+
+    job.start("dates", recipes)
+    job.stop()
+    first, _ = ended()
+    assert [learner["label"] for learner in job.status().learners] == ["GRU", "Plain RNN"]
+    assert first.card.progress < 1
+    keeping.rename(first.name, "mine")
+    shelf = Shelf(with_users=True)
+    job.go_on([shelf.models["mine"], *shelf.mates(shelf.models["mine"])])
+    done = ended()
+    assert [(model.card.progress, model.is_resumable) for model in done] == [(1, False)] * 2
+    job.go_on(done)
+    job.stop()
+    further = ended()
+    assert {model.name for model in further}.isdisjoint(model.name for model in done)
+    assert [model.card.planned for model in further] == [m.card.tokens + 25_000 for m in done]

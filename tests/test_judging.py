@@ -54,19 +54,23 @@ def test_text_without_spaces_is_judged_by_its_characters(english):
 @pytest.mark.parametrize(
     ("words", "missed", "verdict", "said"),
     [
-        (8, (0, 3), Verdict.ATTENTION, "Attention wins here: it misses no word"),
-        (8, (4, 1), Verdict.FIXED, "The model without attention wins here: it misses 1 word,"),
+        (8, (0, 3), Verdict.FIRST, "Attention wins here: it misses no word"),
+        (8, (4, 1), Verdict.SECOND, "The model without attention wins here: it misses 1 word,"),
         (8, (0, 1), Verdict.ALIKE, "alike"),
         (60, (2, 5), Verdict.ALIKE, "alike"),
         (8, (5, 8), Verdict.BOTH_FAIL, "No winner"),
     ],
 )
 def test_a_winner_needs_a_clear_margin_and_has_to_make_sense(english, words, missed, verdict, said):
-    def attempt(target, count):
+    def attempt(target, count, label):
         result = english.force("red cars", target)
-        return Attempt(result, result.hypotheses[0], Reading("", words, [(0, 1)] * count, []))
+        return Attempt(
+            result, result.hypotheses[0], Reading("", words, [(0, 1)] * count, []), label=label
+        )
 
-    first, second = map(attempt, ("voitures", "chats"), missed)
+    first, second = map(
+        attempt, ("voitures", "chats"), missed, ("With attention", "Without attention")
+    )
     assert comparison.judged(first, second) is verdict
     assert said in comparison.verdict(first, second)
     assert comparison.verdict(first, first).startswith("The same")

@@ -1,6 +1,8 @@
 import itertools
 import random
+import re
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -16,14 +18,15 @@ import nmtviz
 from nmtviz.corpus import tasks
 from nmtviz.errors import UserError
 from nmtviz.lesson import examples
-from nmtviz.store import checkpoint
+from nmtviz.store import checkpoint, files
 from nmtviz.store.container import read_card
+from nmtviz.store.files import resume_file
 from nmtviz.text.words import bare
 from nmtviz.training import batches, history
 from nmtviz.training.gradients import Gradients
 from nmtviz.training.mix import Mix
 from nmtviz.training.recipe import Data, Recipe, read_recipe
-from nmtviz.training.trainer import Trainer, resume_file
+from nmtviz.training.trainer import Trainer
 
 CPU = torch.device("cpu")
 RECIPE = """
@@ -154,13 +157,14 @@ def test_killing_a_run_that_saves_all_the_time_damages_nothing(recipe_file, out,
         "trainer.Trainer.train.__defaults__ = (None, 0);"
         "torch.set_num_threads(1); main(sys.argv[1:])"
     )
-    arguments = ["train", recipe_file, "--out", out, "--resume", "--tokens", "9000000"]
+    arguments = ["train", recipe_file, "--out", out, "--tokens", "9000000"]
     tokens, delays = 0, random.Random(0)
     for _ in range(3):
         stamp = out.exists() and out.stat().st_mtime_ns
         with subprocess.Popen([sys.executable, "-c", script, *arguments], cwd=TOP) as process:
             try:
                 wait_for(lambda stamp=stamp: out.exists() and out.stat().st_mtime_ns != stamp)
+                arguments = [*arguments[:6], "--resume"]
                 assert "Another run" in refusal(*arguments)
                 time.sleep(delays.uniform(0, 0.2))
             finally:
@@ -253,3 +257,65 @@ def test_a_bad_recipe_names_its_fault(refusal, recipe_file, out, old, new, named
 
 def test_the_vocabulary_shrinks_to_a_small_corpus(recipe_file, out):
     assert len(train(read_recipe(recipe_file), out, 0, out.parent).vocabulary) < 700
+
+
+def test_an_out_that_would_lose_something_is_refused(refusal, recipe_file, tmp_path):
+    pairs, before = tmp_path / "pairs.tsv", (tmp_path / "pairs.tsv").read_bytes()
+    assert "not a model" in refusal("train", pairs, "--out", pairs, "--overwrite")
+    assert pairs.read_bytes() == before
+    assert "no run to resume" in refusal("train", pairs, "--out", tmp_path / "modle", "--resume")
+    shelf = files.user_models_folder()
+    assert "end in .safetensors" in refusal("train", pairs, "--out", shelf / "mine")
+    assert "bundled model's name" in refusal("train", pairs, "--out", shelf / "dates.safetensors")
+
+
+def test_options_apply_to_a_recipe_and_to_a_model_trained_further(cli, recipe_file, out, tmp_path):
+    source, target = few("summary")[0]
+    _, _, said = cli("train", recipe_file, "--out", out, "--columns", "2,1")
+    assert "from column 2 into column 1" in said
+    assert f"  {target} → {source[:20]}" in said
+    more = ("--from", out, "--out", tmp_path / "more", "--tokens", 500)
+    cli("train", tmp_path / "pairs.tsv", *more, "--languages", "Long,Short")
+    assert read_card(tmp_path / "more")[0].languages == ["Long", "Short"]
+
+
+def test_every_row_is_trained_on_or_counted_under_a_reason(cli, recipe_file, out, tmp_path):
+    pairs = [*few("summary")[:100], *((f"{n} " + "many words " * 80, "x") for n in range(7))]
+    rows = "".join(f"{target};{source}\n" for source, target in pairs)
+    (tmp_path / "pairs.tsv").write_bytes(
+        f"French;English\n{rows};\nSeul;\nÉté;Summer\n".encode("utf-16")
+    )
+    assert "leave out about 7: over 130 pieces" in cli("corpus", tmp_path / "pairs.tsv")[2]
+    said = cli("train", recipe_file, "--out", out, "--languages", "English,French")[2]
+    for part in ("from column 2 (English)", "read as UTF-16", "English → French, as in:"):
+        assert part in said
+    counted = sum(map(int, re.findall(r"(?:Skipped|Left out) (\d+)", said)))
+    trained = int(re.search(r"on (\d+) pairs", said)[1])
+    assert counted + trained == len(pairs) + 4
+    assert trained == read_card(out)[0].data[0]["pairs"] < 100
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGHUP"), reason="needs SIGHUP")
+@pytest.mark.parametrize("closing", ["hang up", "stderr"])
+def test_a_run_saves_when_its_terminal_closes(recipe_file, out, closing):
+    command = [
+        sys.executable,
+        "-m",
+        "nmtviz",
+        "train",
+        recipe_file,
+        "--out",
+        out,
+        "--tokens=900000",
+    ]
+    with subprocess.Popen(command, cwd=TOP, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            next(line for line in process.stderr if "dev loss" in line)
+            if closing == "stderr":
+                process.stderr.close()
+            else:
+                process.send_signal(signal.SIGHUP)
+            process.wait(60)
+        finally:
+            process.kill()
+    assert 0 < checkpoint.load(resume_file(out)).card.tokens < 900_000

@@ -132,7 +132,9 @@ MOVES = (("blanc", 6), ("rouge", 1))
 
 
 def test_there_is_a_limit_to_changes_and_it_is_shown(scene):
-    full = clicked(scene(text=examples.story(3), beam=1), *({"row": i, "look": i} for i in range(14)))
+    full = clicked(
+        scene(text=examples.story(3), beam=1), *({"row": i, "look": i} for i in range(14))
+    )
     assert len(full.view.changes) == MOST_CHANGES
     assert "The limit is" in screens.headline(full)
 

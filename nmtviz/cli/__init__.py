@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from nmtviz.cli import corpora, evaluate, serve, train, translate
+from nmtviz.cli import corpora, evaluate, models, serve, train, translate
 from nmtviz.errors import UserError
 
 cli = typer.Typer(
@@ -25,6 +25,7 @@ for command in (
     evaluate.evaluate,
 ):
     cli.command()(command)
+cli.add_typer(models.cli, name="models")
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -33,6 +34,8 @@ def main(arguments: list[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         arguments = sys.argv[1:] if arguments is None else arguments
+        if "-h" in arguments and "--" not in arguments:  # as an option it would catch "-high"
+            arguments = ["--help" if each == "-h" else each for each in arguments]
         return cli(arguments or ["--help"], prog_name="nmtviz", standalone_mode=False) or 0
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

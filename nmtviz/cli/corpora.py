@@ -6,20 +6,24 @@ from typing import Annotated
 
 from typer import Argument
 
-from nmtviz.cli.options import Columns, column_numbers
+from nmtviz.cli.options import Columns, Encoding, Header, Languages, columns_in, two
 
 
 def corpus(
-    file: Annotated[Path, Argument(help="TSV or CSV: plain, .gz, .xz or .zip.")],
-    target_file: Annotated[Path | None, Argument(help="The line-aligned other side.")] = None,
+    files: Annotated[list[Path], Argument(help="Tables of pairs, or two line-aligned files.")],
     columns: Columns = "",
+    encoding: Encoding = "",
+    header: Header = None,
+    languages: Languages = "",
 ) -> None:
     """Print the pairs as training would read them, as TSV, and a summary on stderr."""
-    from nmtviz.corpus.reading import read_corpus
+    from nmtviz.corpus.reading import Options, read_corpus
+    from nmtviz.training.preview import remarks
 
-    read = read_corpus(file, target_file, column_numbers(columns))
+    options = Options(columns_in(columns), encoding, header, two("--languages", languages))
+    read = read_corpus(*files, options=options)
     sys.stdout.writelines(f"{source}\t{target}\n" for source, target in read.pairs)
-    print(*read.summary(), sep="\n", file=sys.stderr)
+    print(*remarks(read), sep="\n", file=sys.stderr)
 
 
 def download(

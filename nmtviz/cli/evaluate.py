@@ -2,15 +2,16 @@
 
 import json as json_format
 from collections.abc import Iterator
+from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from nmtviz.cli.loading import load
-from nmtviz.cli.options import Device, Json, Model
+from nmtviz.cli.options import Columns, Device, Encoding, Header, Json, Model, columns_in
 from nmtviz.limits import DEFAULT_BEAM
-from nmtviz.store.files import DEFAULT_MODEL, model_file
+from nmtviz.store.files import DEFAULT_MODEL, check_writable, model_file
 from nmtviz.store.shelf import Shelf
 
 if TYPE_CHECKING:
@@ -20,10 +21,16 @@ ARRIVING = ("new names and numbers", "numbers with separators")
 
 
 def evaluate(
-    files: Annotated[list[Path], Argument(help="Test pairs. A third column may hold word links.")],
+    files: Annotated[
+        list[Path],
+        Argument(help="Tables of test pairs, perhaps with word links, or two line-aligned files."),
+    ],
     model: Model = DEFAULT_MODEL,
     beam: Annotated[int, Option(help="Guesses kept at once, 1 to 12.")] = DEFAULT_BEAM,
     reverse: Annotated[bool, Option("--reverse", help="The source is the second column.")] = False,
+    columns: Columns = "",
+    encoding: Encoding = "",
+    header: Header = None,
     typing: Annotated[
         bool, Option("--typing", help="Also score untidy typing, typos, new names and numbers.")
     ] = False,
@@ -44,9 +51,13 @@ def evaluate(
     device: Device = None,
 ) -> None:
     """Score a model: BLEU, chrF, BLEU by length, alignment error."""
+    from nmtviz.corpus.reading import Options
+    from nmtviz.corpus.tables import are_line_aligned
     from nmtviz.evaluation import suite
     from nmtviz.store import checkpoint
 
+    if write_card:
+        check_writable(model_file(model))
     translator = load(model, device)
     other = load(against, device) if against else None
 
@@ -55,11 +66,13 @@ def evaluate(
         name = back or (found and found.name)
         return load(name, device) if name else None
 
-    options = suite.Options(beam, reverse, typing, offensive, moses, reader)
-    for path in files:
-        scores = suite.evaluate(translator, path, options)
+    reading = Options(columns_in(columns), encoding, header)
+    options = suite.Options(beam, reverse, reading, typing, offensive, moses, reader)
+    is_one_test = len(files) == 2 and are_line_aligned(files[0], files[1], encoding)
+    for paths in [files] if is_one_test else [[path] for path in files]:
+        path, scores = paths[0], suite.evaluate(translator, paths, options)
         if other and "bleu" in scores:
-            theirs = suite.evaluate(other, path, suite.Options(beam, reverse))
+            theirs = suite.evaluate(other, paths, suite.Options(beam, reverse, reading))
             scores["times_rival"] = {
                 key: round(scores[key] / theirs[key], 2)
                 for key in ("bleu", "bleu_41_60")
@@ -70,11 +83,22 @@ def evaluate(
         else:
             print(f"{path.name}: {scores['pairs']:,} pairs", *_lines(scores), sep="\n  ")
         if write_card:
-            translator.card.scores[path.name] = scores
+            translator.card.scores[_card_key(translator.card.scores, path, scores)] = scores
             checkpoint.write_card(model_file(model), translator.card)
 
 
+def _card_key(stored: dict[str, Any], path: Path, scores: dict[str, Any]) -> str:
+    """The file's name, unless another file's scores are under it."""
+    numbered = (f"{path.name} ({number})" for number in count(2))
+    keys = chain([path.name, f"{path.resolve().parent.name}/{path.name}"], numbered)
+    return next(
+        key for key in keys if stored.get(key, scores).get("checksum") == scores["checksum"]
+    )
+
+
 def _lines(scores: dict[str, Any]) -> Iterator[str]:
+    for reason, rows in scores["left_out"].items():
+        yield f"left out {rows:,}: {reason}"
     if "alignment_error" in scores:
         yield f"alignment error {scores['alignment_error']}%"
         yield f"mean top weight {scores['mean_top_weight']}"

@@ -2,13 +2,14 @@
 
 import inspect
 import sys
+from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from nmtviz.cli.options import Columns, Device, column_numbers
+from nmtviz.cli.options import Columns, Device, Encoding, Header, Languages, columns_in, two
 from nmtviz.errors import UserError
 from nmtviz.model.config import PRESETS, ModelConfig
 from nmtviz.store.files import model_file, user_models_folder
@@ -24,14 +25,16 @@ def train(
     out: Annotated[Path, Option(help="The model file to write.")],
     files: Annotated[
         list[Path] | None,
-        Argument(help="A recipe (.toml), a file of pairs, or two line-aligned files."),
+        Argument(help="A recipe (.toml), tables of pairs, or two line-aligned files."),
     ] = None,
     task: Annotated[str, Option(help="dates, reverse, questions or summary.")] = "",
     data: Annotated[
         Path | None, Option(help="The folder of a recipe's corpora. Default: the recipe's.")
     ] = None,
     columns: Columns = "",
-    languages: Annotated[str, Option(help="Names to show, such as English,German.")] = "",
+    encoding: Encoding = "",
+    header: Header = None,
+    languages: Languages = "",
     tokens: Annotated[int | None, Option(min=1, help="Target pieces to train on.")] = None,
     seed: Annotated[int | None, Option(min=0, help="Decides every random choice.")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on from the last save.")] = False,
@@ -44,15 +47,19 @@ def train(
     """Train a model from a recipe, a built-in task or your own corpus."""
     files = files or []
     from_recipe = len(files) == 1 and files[0].suffix == ".toml"
-    if bool(task) == bool(files) or len(files) > 2:
-        raise UserError("Give one of: a recipe, --task, a file of pairs, two line-aligned files.")
+    if bool(task) == bool(files):
+        raise UserError("Give one of: a recipe, --task, tables of pairs, two line-aligned files.")
     if from_recipe:
         recipe, folder = recipes.read_recipe(files[0]), data or files[0].parent
     else:
-        recipe = (
-            recipes.for_task(task) if task else recipes.for_files(files, column_numbers(columns))
+        recipe, folder = (
+            recipes.for_task(task) if task else recipes.for_files(files),
+            data or Path(),
         )
-        folder = data or Path()
+    reading = _given(columns=columns_in(columns), encoding=encoding, header=header)
+    if reading and not any(each.files for each in recipe.data):
+        raise UserError(f"--{next(iter(reading))} is for files, and a task has none.")
+    corpora = [replace(each, **reading) if each.files else each for each in recipe.data]
 
     from nmtviz.runtime import devices
     from nmtviz.store import checkpoint
@@ -62,14 +69,9 @@ def train(
     config = earlier.network.config if earlier and not from_recipe else recipe.model
     if preset:
         config = recipes.preset(preset).changed(**config.sizes)
-    config = config.changed(**{k: v for k, v in architecture.items() if v is not None})
-    given = {
-        "tokens": tokens,
-        "seed": seed,
-        "languages": languages.split(",") if languages else None,
-    }
-    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    recipe = replace(recipe, model=config, **changes)
+    config = config.changed(**_given(**architecture))
+    settings = _given(tokens=tokens, seed=seed, languages=two("--languages", languages))
+    recipe = replace(recipe, data=corpora, model=config, **settings)
     chosen = devices.pick(device)
     with session.opened(recipe, folder, out, chosen, resume, overwrite, earlier) as (trainer, stop):
         _watch(trainer, stop, devices.label(chosen))
@@ -78,19 +80,26 @@ def train(
         raise Exit(130)
 
 
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value not in (None, "", [])}
+
+
 def _watch(trainer: "Trainer", stop: "Callable[[], bool]", device: str) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    console = Console(stderr=True, quiet=not trainer.team.leads, markup=False, soft_wrap=True)
-    size = sum(parameter.numel() for parameter in trainer.network.parameters())
-    pairs = sum(map(len, trainer.mix.corpora.pairs))
-    console.print(f"Training {size:,} parameters on {pairs:,} pairs, on the {device}.")
-    for line in trainer.mix.corpora.skipped:
-        console.print(line)
-    with Progress(console=console, disable=not console.is_terminal) as bar:
+    from nmtviz.training.preview import account
+
+    console = Console(
+        stderr=True, quiet=not trainer.team.leads, markup=False, emoji=False, soft_wrap=True
+    )
+    console.print(*account(trainer.mix, trainer.model, device), sep="\n", highlight=False)
+    with (
+        Progress(console=console, disable=not console.is_terminal) as bar,
+        closing(trainer.train(stop)) as updates,  # which saves, even if printing fails
+    ):
         row = bar.add_task("Training", total=trainer.recipe.tokens)
-        for progress in trainer.train(stop):
+        for progress in updates:
             speed = f"{progress.tokens_per_second:,.0f} tokens/s"
             bar.update(row, completed=progress.tokens, description=f"{progress.loss:.2f}, {speed}")
             if progress.record:

@@ -12,7 +12,8 @@ from typer import Argument, Option
 from nmtviz import limits
 from nmtviz.cli.loading import load
 from nmtviz.cli.options import Device, Json, Model
-from nmtviz.corpus.unpacking import decode
+from nmtviz.corpus.encoding import decode
+from nmtviz.corpus.unpacking import read
 from nmtviz.errors import UserError
 from nmtviz.store.files import DEFAULT_MODEL, replacing
 
@@ -47,8 +48,12 @@ def translate(
     translator = load(model, device)
     number = 0
     for lines in _stdin(translator.encode) if text is None else [[text]]:
-        if text is None and not json and listed == 1:
-            print(*translator.texts(lines, width, length_penalty), sep="\n", flush=True)
+        if text is None and not json and n_best is None:
+            noted = translator.noted_texts(lines, width, length_penalty)
+            print(*(written for written, _ in noted), sep="\n", flush=True)
+            for _, notes in noted:
+                number += 1
+                _print_notes(f"Line {number}", notes)
             continue
         for full in translator.translate_many(lines, width, length_penalty, pieces):
             number += 1
@@ -60,9 +65,13 @@ def translate(
                 print(result.to_json())
                 continue
             rows = [f"{number}\t{guess.score:.4f}\t{guess.text}" for guess in result.hypotheses]
-            print("\n".join(rows) if listed > 1 else result.text)
-            for note in result.notes:
-                print("Note:", note, file=sys.stderr)
+            print("\n".join(rows) if n_best else result.text)
+            _print_notes("Note" if text is not None else f"Line {number}", result.notes)
+
+
+def _print_notes(about: str, notes: list[str]) -> None:
+    for note in notes:
+        print(f"{about}: {note}", file=sys.stderr)
 
 
 def align(model: Model = DEFAULT_MODEL, json: Json = False, device: Device = None) -> None:
@@ -88,7 +97,7 @@ def _stdin(check: Callable[[str], object]) -> Iterator[list[str]]:
     if sys.stdin.isatty():
         yield from ([line.rstrip("\n")] for line in sys.stdin)
         return
-    text = decode("The input", sys.stdin.buffer)
+    text, _ = decode("the input", read("The input", sys.stdin.buffer))
     lines = text.removesuffix("\n").split("\n") if text else []
     for number, line in enumerate(lines, 1):
         try:

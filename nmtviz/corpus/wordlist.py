@@ -1,13 +1,12 @@
 """Reads word lists. A row is a word, its translation, and perhaps a part of speech and a gender."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from nmtviz.corpus import table
-from nmtviz.corpus.unpacking import unpack
+from nmtviz.corpus import headers
+from nmtviz.corpus.tables import tables, tidy
 from nmtviz.errors import UserError
 from nmtviz.text.words import plain
 
@@ -36,11 +35,10 @@ def read_word_lists(paths: Sequence[Path]) -> list[Entry]:
 
 
 def _entries(path: Path, list_number: int) -> Iterator[Entry]:
-    for name, text in unpack(path):
-        _, raw = table.rows(name, unicodedata.normalize("NFC", text))
-        rows = [[" ".join(cell.split()) for cell in row] for row in raw]
-        heading = table.header(rows)
-        for row in rows if heading is None else rows[heading + 1 :]:
+    for table in tables([path]):
+        rows = [list(map(tidy, row)) for row in table.rows]
+        start = 0 if table.names is not None else headers.header(rows)[1]
+        for row in rows[start:]:
             word, translation, part, gender = [*row, "", "", "", ""][:4]
             word, translation = plain(word), plain(translation)
             part, gender = part.lower().rstrip("."), gender.lower().rstrip(".")

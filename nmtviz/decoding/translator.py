@@ -12,6 +12,7 @@ from nmtviz.decoding.alternatives import alternatives
 from nmtviz.decoding.batching import batches, device_of
 from nmtviz.decoding.edits import UNCONSTRAINED, Constraints, checked_pieces, constraints
 from nmtviz.decoding.forcing import force
+from nmtviz.decoding.notes import notes
 from nmtviz.decoding.search import beam_search
 from nmtviz.decoding.trace import Trace
 from nmtviz.errors import UserError
@@ -78,8 +79,19 @@ class Translator:
     ) -> list[str]:
         """Only the best translation of each text, which is the fastest way."""
 
-        def result(_: Encoded, trace: Trace | None) -> str:
-            return describe.written(trace, trace.endings[0], self.vocabulary).text if trace else ""
+        return [text for text, _ in self.noted_texts(texts, beam, length_penalty)]
+
+    def noted_texts(
+        self, texts: Sequence[str], beam: int = DEFAULT_BEAM, length_penalty: float = 1.0
+    ) -> list[tuple[str, list[str]]]:
+        """`texts`, each with its notes."""
+
+        def result(source: Encoded, trace: Trace | None) -> tuple[str, list[str]]:
+            if not trace:
+                return "", []
+            best, languages = trace.endings[0], self.card.languages
+            text = describe.written(trace, best, self.vocabulary).text
+            return text, list(notes(source, best.cut, self.vocabulary, languages))
 
         model: Model[Any] = self.rounded if len(texts) >= MANY_TEXTS else self.fast
         search = partial(beam_search, model, only_best=True)
@@ -146,6 +158,14 @@ class Translator:
         if len(encoded.ids) > limits.MAX_PIECES:
             raise UserError(f"That is too long: the limit is {limits.MAX_PIECES} word pieces.")
         return encoded
+
+    def fits(self, text: str) -> bool:
+        """Whether `text` is within the limits."""
+        try:
+            self.encode(text)
+        except UserError:
+            return False
+        return True
 
     def _constraints(self, source: Encoded, edits: Edits, pieces: bool) -> Constraints:
         if edits == NO_EDITS:

@@ -1,10 +1,14 @@
 """Scores a model on a test file, in the way that suits what the file holds."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import repeat
 from pathlib import Path
 
-from nmtviz.corpus.reading import read_corpus
+from nmtviz import limits
+from nmtviz.corpus.reading import NOT_DATA, Pair, read_corpus
+from nmtviz.corpus.reading import Options as Reading
 from nmtviz.decoding.translator import Translator
 from nmtviz.errors import UserError
 from nmtviz.evaluation import Scores, alignment, robustness, translation, words
@@ -15,22 +19,42 @@ from nmtviz.limits import DEFAULT_BEAM
 class Options:
     beam: int = DEFAULT_BEAM
     reverse: bool = False  # the source is the second column
+    reading: Reading = field(default_factory=Reading)
     typing: bool = False
     offensive: bool = False
     moses: str = ""  # the target's language code
     reader: Callable[[], Translator | None] = lambda: None  # only called for a test of words
 
 
-def evaluate(translator: Translator, path: Path, options: Options) -> Scores:
-    corpus, beam = read_corpus(path), options.beam
-    pairs = [(t, s) for s, t in corpus.pairs] if options.reverse else corpus.pairs
-    if len(corpus.names) > 2:
-        links = [third for _, third in read_corpus(path, columns=(1, 3)).pairs]
-        if all(map(alignment.LINKS.fullmatch, links)):
-            if len(links) != len(pairs):
-                raise UserError(f"Some rows of {path.name} have word links and some have none.")
-            return alignment.alignment_quality(translator, pairs, links, options.reverse)
+def evaluate(translator: Translator, paths: Sequence[Path], options: Options) -> Scores:
+    """`paths` is one table, or two line-aligned files."""
+    languages = translator.card.languages
+    reading = replace(options.reading, languages=languages[::-1] if options.reverse else languages)
+    corpus = read_corpus(*paths, options=reading)
+    left_out = {why: len(rows) for why, rows in corpus.skipped.items() if why not in NOT_DATA}
+    pairs, links = [], []
+    for pair, linked in zip(corpus.pairs, corpus.links or repeat(None), strict=False):
+        turned = (pair[1], pair[0]) if options.reverse else pair
+        if not all(map(translator.fits, turned if corpus.links else turned[:1])):
+            reason = f"over the limit of {limits.MAX_WORDS} words or {limits.MAX_PIECES} pieces"
+        elif linked == "":
+            reason = "no word links"
+        else:
+            pairs.append(turned)
+            links.append(linked or "")
+            continue
+        left_out[reason] = left_out.get(reason, 0) + 1
+    if not pairs:
+        raise UserError(f"{paths[0].name} has no pair to score: {', '.join(left_out)}.")
+    if corpus.links:
+        scores = alignment.alignment_quality(translator, pairs, links, options.reverse)
+    else:
+        scores = _translation_scores(translator, pairs, options)
+    return scores | {"left_out": left_out, "checksum": zlib.crc32(repr(pairs).encode())}
 
+
+def _translation_scores(translator: Translator, pairs: list[Pair], options: Options) -> Scores:
+    beam = options.beam
     sources, references = (list(side) for side in zip(*pairs, strict=True))
     if words.is_word_test(pairs):
         scores = words.word_quality(translator, options.reader(), pairs, beam)

@@ -9,23 +9,26 @@ from nmtviz.corpus.reading import Pair
 from nmtviz.decoding.translator import Translator
 from nmtviz.evaluation import Scores, percentage
 from nmtviz.limits import DEFAULT_BEAM
+from nmtviz.text.words import UNSPACED, length, plain
 
 BAND = 10  # words
+LONGEST_GRAM = 4
 MEDIUM, LONG = (11, 30), (41, 60)
 
 
 def translation_quality(
     translator: Translator, pairs: Sequence[Pair], beam: int = DEFAULT_BEAM
 ) -> Scores:
+    pairs = [pair for pair in pairs if translator.fits(pair[0])]
     return scored(pairs, translator.texts([source for source, _ in pairs], beam)) | {"beam": beam}
 
 
 def scored(pairs: Sequence[Pair], outputs: Sequence[str]) -> Scores:
-    lengths = [len(source.split()) for source, _ in pairs]
+    lengths = [length(source) for source, _ in pairs]
     references = [reference for _, reference in pairs]
     chrf = CHRF()
     scores = quality(outputs, references) | {
-        "chrf": round(chrf.corpus_score(outputs, [references]).score, 2),
+        "chrf": round(chrf.corpus_score(_plain(outputs), [_plain(references)]).score, 2),
         "chrf_signature": str(chrf.get_signature()),
     }
 
@@ -46,15 +49,30 @@ def scored(pairs: Sequence[Pair], outputs: Sequence[str]) -> Scores:
 
 
 def quality(outputs: Sequence[str], references: Sequence[str]) -> Scores:
-    text = "".join(references)
-    is_chinese = len(regex.findall(r"\p{Han}", text)) > len(text) / 3
-    bleu = BLEU(tokenize="zh" if is_chinese else "13a", force=True)
+    outputs, references = _plain(outputs), _plain(references)
+    tokenize = _tokeniser("".join(references))
+    # Where no reference has four words, as in a word list, plain BLEU would always be 0.
+    is_brief = tokenize == "13a" and all(len(text.split()) < LONGEST_GRAM for text in references)
+    bleu = BLEU(tokenize=tokenize, force=True, effective_order=is_brief)
     return {
         "pairs": len(outputs),
         "bleu": round(bleu.corpus_score(outputs, [references]).score, 2),
         "bleu_signature": str(bleu.get_signature()),
         "exact": percentage([a == b for a, b in zip(outputs, references, strict=True)]),
     }
+
+
+def _plain(texts: Sequence[str]) -> list[str]:
+    """So that ’ matches ', as it does for the model."""
+    return [" ".join(plain(text).split()) for text in texts]
+
+
+def _tokeniser(text: str) -> str:
+    """sacreBLEU's name for the one that suits `text`. Without spaces, characters are counted."""
+    unspaced = len(UNSPACED.findall(text))
+    if unspaced <= len(text) / 3:
+        return "13a"
+    return "zh" if len(regex.findall(r"\p{Han}", text)) > 0.9 * unspaced else "char"
 
 
 def moses_bleu(outputs: Sequence[str], references: Sequence[str], language_code: str) -> float:
@@ -64,7 +82,7 @@ def moses_bleu(outputs: Sequence[str], references: Sequence[str], language_code:
     tokenizer = MosesTokenizer(language_code)
 
     def tokenised(texts: Sequence[str]) -> list[str]:
-        return [tokenizer.tokenize(text, return_str=True, escape=False) for text in texts]
+        return [tokenizer.tokenize(text, return_str=True, escape=False) for text in _plain(texts)]
 
     bleu = BLEU(tokenize="none", force=True)
     return round(bleu.corpus_score(tokenised(outputs), [tokenised(references)]).score, 2)

@@ -9,12 +9,9 @@ from nmtviz.figures.markup import Html, edited, el, join
 from nmtviz.lesson import findings
 from nmtviz.lesson.comparison import Attempt, verdict
 from nmtviz.lesson.wording import counted
-from nmtviz.model.config import Generation
 from nmtviz.store.card import Card
 from nmtviz.text.words import Span
 
-NAMES = (Generation.ATTENTION.value, Generation.FIXED_VECTOR.value)
-KINDS = ("attention", "fixed")
 LONG_MEANING = 110  # characters, from which a meaning is set smaller
 HOW_JUDGED = (
     "A second model reads each translation back, with mistakes of its own. A word is lost if that "
@@ -22,24 +19,26 @@ HOW_JUDGED = (
 )
 
 
-def view(attention: Attempt, fixed: Attempt, chart: Html | None = None) -> Html:
+def view(first: Attempt, second: Attempt, chart: Html | None = None) -> Html:
     """Under the meanings stands `chart`, or else how each model got there."""
-    pair = attention, fixed
+    pair = first, second
     long = any(own.reading and len(own.reading.read_back) > LONG_MEANING for own in pair)
-    cards = map(_card, NAMES, KINDS, pair, reversed(pair))
+    cards = map(_card, pair, reversed(pair))
     return join(
-        el("p", "verdict", verdict(attention, fixed)),
+        el("p", "verdict", verdict(first, second)),
         el("div", "twin meanings long" if long else "twin meanings", cards),
         el("div", "twin pictures", map(_drawing, pair)) if chart is None else chart,
-        attention.reading and el("p", "hint", HOW_JUDGED),
+        first.reading and el("p", "hint", HOW_JUDGED),
     )
 
 
-def _card(name: str, kind: str, own: Attempt, other: Attempt) -> Html:
+def _card(own: Attempt, other: Attempt) -> Html:
     reading, guess = own.reading, own.guess
     guesses = own.translation.hypotheses
     chosen = guess != guesses[0] and f", guess {guesses.index(guess) + 1}"
-    heading = el("h3", "", name, chosen, " ", edited(findings.edits(own.translation)))
+    kind = "fixed" if guess.alignment is None else "attention"
+    name = el("span", "label name", own.name)
+    heading = el("h3", "", own.label, chosen, " ", edited(findings.edits(own.translation)), name)
     cut = guess.cut and el("span", "label", " (cut at the length limit)")
     if not reading:
         marked = el("p", "target output meaning", marking.against(guess, other.guess), cut)
@@ -77,12 +76,14 @@ def _drawing(attempt: Attempt) -> Html:
 def growth(rounds: Sequence[tuple[Attempt, Attempt]]) -> Html:
     """The words that each model missed, as one sentence grew."""
     series = {
-        name: [(each.reading.words, each.reading.missed) for each in attempts if each.reading]
-        for name, attempts in zip(NAMES, zip(*rounds, strict=True), strict=False)
+        attempts[0].label: [
+            (each.reading.words, each.reading.missed) for each in attempts if each.reading
+        ]
+        for attempts in zip(*rounds, strict=True)
     }
     if not (series and all(series.values())):
         return join()
-    span = {"range": [0, 1.05 * series[NAMES[0]][-1][0] + 1]}
+    span = {"range": [0, 1.05 * max(points[-1][0] for points in series.values()) + 1]}
     axes = ("Words in the sentence", "Words missed")
     return plots.lines("growth", "Each stage so far.", axes, series, span, height=280)
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from nmtviz.figures import plots
 from nmtviz.figures.markup import (
-    NEUTRAL,
     Html,
     el,
     join,
@@ -42,7 +41,7 @@ def standing(histories: Mapping[str, History], measure: str, languages: list[str
                 )
                 for probe in history[-1]["probes"][:1]
             ),
-            style=f"border-top:4px solid {plots.COLOURS.get(name, NEUTRAL)}",
+            style=f"border-top:4px solid {plots.colour(name)}",
         )
         for name, history in histories.items()
     )
@@ -91,14 +90,21 @@ def probe_matrix(history: History, probe: int = 0, height: int = 300, font: int 
 
 
 def replay(
-    history: History, languages: list[str], start: int, height: int = 300, font: int = 16
+    history: History,
+    languages: list[str],
+    start: int,
+    height: int = 300,
+    font: int = 16,
+    planned: int = 0,
 ) -> Html:
-    """A slider through training, for the first probe of the latest run."""
+    """A slider through training, for the first probe of the latest run. It may have stopped
+    short of the tokens `planned`.
+    """
     source = history[-1]["probes"][0]["source"]
     history = [
         entry for entry in history if entry["probes"] and entry["probes"][0]["source"] == source
     ]
-    shares = [100 * entry["tokens"] / max(1, history[-1]["tokens"]) for entry in history]
+    shares = [100 * entry["tokens"] / max(1, planned, history[-1]["tokens"]) for entry in history]
     captions = [
         f"After {share:.{2 if share < 1 else 0}f}% of its practice"
         if share

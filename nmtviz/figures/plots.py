@@ -25,8 +25,13 @@ MEASURES = {
     "exact": ("Exactly right (%)", "How often its whole answer is right."),
     "bleu": ("Closeness (BLEU)", "How close it comes to a person's answer. 100 is word for word."),
 }
-COLOURS = {Generation.ATTENTION.value: ATTENTION, Generation.FIXED_VECTOR.value: FIXED_VECTOR}
+_COLOURS = {Generation.ATTENTION.value: ATTENTION, Generation.FIXED_VECTOR.value: FIXED_VECTOR}
 _GRID = "rgba(138,143,152,0.25)"
+
+
+def colour(label: str) -> str:
+    """A model's, from its label. It has one only where its generation sets it apart."""
+    return _COLOURS.get(label.partition(",")[0], NEUTRAL)
 
 
 def _plot(
@@ -128,7 +133,7 @@ def lines(
             "name": escape(label, quote=False),
             "x": [point[0] for point in points],
             "y": [point[1] for point in points],
-            "line": {"color": COLOURS.get(label, NEUTRAL), "dash": dash, "width": 3},
+            "line": {"color": colour(label), "dash": dash, "width": 3},
             "marker": {"symbol": symbol, "size": 8},
             "cliponaxis": False,
             "hovertemplate": "%{fullData.name}: %{y:.3~g}<extra></extra>",

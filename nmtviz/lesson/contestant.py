@@ -101,10 +101,9 @@ class Contestant:
 
     def attempt(self, translation: Translation, guess: Hypothesis) -> Attempt:
         summary = self.model.summary(translation.source) if guess.alignment is None else ()
-        start_only = not self.model.config.context_feeds_output
-        return Attempt(
-            translation, guess, self.reading(translation.source, guess), summary, start_only
-        )
+        config, read = self.model.config, self.reading(translation.source, guess)
+        start_only = not config.context_feeds_output
+        return Attempt(translation, guess, read, summary, start_only, config.generation.value)
 
     def best_attempt(
         self, text: str, beam: int = DEFAULT_BEAM, length_penalty: float = 1.0, pieces: bool = False

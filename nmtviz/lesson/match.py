@@ -1,17 +1,17 @@
 """Sets up the Compare tab: which two models, on which sentence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from nmtviz.errors import UserError
-from nmtviz.lesson import examples
+from nmtviz.lesson import examples, naming
 from nmtviz.lesson.comparison import Attempt, judged
 from nmtviz.lesson.growing import FEWEST_STAGES, stages
 from nmtviz.lesson.scene import Scene
 from nmtviz.model.config import Generation
 from nmtviz.store.shelf import ModelFile
 
-Round = tuple[Attempt, Attempt]  # with attention, and without
+Round = tuple[Attempt, Attempt]
 
 
 @dataclass(frozen=True)
@@ -20,19 +20,26 @@ class Match:
 
     @cached_property
     def models(self) -> tuple[ModelFile, ModelFile]:
+        """The later generation comes first."""
         model = self.scene.model
-        other = self.scene.shelf.counterpart(model)
-        has_attention = model.config.generation is Generation.ATTENTION
-        if not other:
-            kind = "without" if has_attention else "with"
+        if not (other := self.scene.shelf.counterpart(model)):
+            kind = "without" if model.config.generation is Generation.ATTENTION else "with"
             raise UserError(
                 f"No model {kind} attention was trained on this model's data to compare with."
             )
-        return (model, other) if has_attention else (other, model)
+        order = list(Generation)
+        first, second = sorted(
+            (model, other), key=lambda m: (-order.index(m.config.generation), m.name)
+        )
+        return first, second
+
+    @property
+    def labels(self) -> list[str]:
+        return naming.labels([model.config for model in self.models])
 
     @property
     def has_example(self) -> bool:
-        return self.scene.model.card.languages[0] == "English"
+        return self.scene.model.is_bundled and self.scene.model.card.languages[0] == "English"
 
     @cached_property
     def is_typed(self) -> bool:
@@ -71,4 +78,8 @@ class Match:
                 return scene.contestant.attempt(scene.translation, scene.guess)
             return scene.cast(model).best_attempt(text, view.beam, view.penalty, view.pieces)
 
-        return attempt(self.models[0]), attempt(self.models[1])
+        first, second = (
+            replace(attempt(model), label=label, name=model.name)
+            for model, label in zip(self.models, self.labels, strict=True)
+        )
+        return first, second

@@ -21,6 +21,19 @@ class Card:
     examples: list[str] = field(default_factory=list)  # sources that it was not trained on
     history: list[dict[str, Any]] = field(default_factory=list)  # dev scores and probes over time
     licence: str = ""  # of the weights
+    planned: int = 0  # what `tokens` will be when its last run ends; 0 in format 1
+    date: str = ""  # when it was last trained, such as 2027-01-31
+    run: str = ""  # shared by models that the Train page trained side by side
 
     def __post_init__(self) -> None:
         check_fields(self)
+
+    @property
+    def progress(self) -> float:
+        return min(1.0, self.tokens / self.planned) if self.planned else 1.0
+
+    @property
+    def dev_scores(self) -> tuple[float, float]:
+        """Its last BLEU, and percentage exactly right, on pairs that it was not trained on."""
+        last = self.history[-1] if self.history else {}
+        return last.get("bleu", 0.0), last.get("exact", 0.0)

@@ -26,6 +26,18 @@ def read_card(path: Path) -> tuple[Card, ModelConfig]:
         return card_in(header), built(ModelConfig, header["config"])
 
 
+def read_run(path: Path) -> dict[str, Any]:
+    """Of resume state: where its training is, and by what recipe."""
+    with opened(path, "numpy") as (_, header):
+        return dict(header["run"])
+
+
+def is_safetensors(path: Path) -> bool:
+    with path.open("rb") as raw:
+        length = int.from_bytes(raw.read(_LENGTH_BYTES), "little")
+        return length < 2**32 and raw.read(1) == b"{"  # text has no four zero bytes
+
+
 def card_in(header: dict[str, Any]) -> Card:
     try:
         return built(Card, header["card"])
@@ -38,8 +50,8 @@ def opened(path: Path, framework: str = "pt") -> Iterator[tuple[Any, dict[str, A
     """The open file and its header. Any fault found inside the block is blamed on the file."""
     try:
         with path.open("rb") as raw:
-            length, brace = raw.read(_LENGTH_BYTES), raw.read(1)
-        if brace != b"{":
+            length = raw.read(_LENGTH_BYTES)
+        if not is_safetensors(path):
             raise _Unusable("it is not a safetensors file")
         if int.from_bytes(length, "little") > MAX_HEADER_BYTES:
             raise _Unusable(f"its header is over the limit of {MAX_HEADER_BYTES >> 20} MiB")

@@ -29,6 +29,20 @@ def user_models_folder() -> Path:
     return data_folder() / "models"
 
 
+def resume_file(model: Path) -> Path:
+    return model.with_name(model.name + ".resume")
+
+
+def is_bundled(model: Path) -> bool:
+    return model.resolve().parent == (BUNDLE / "checkpoints").resolve()
+
+
+def check_writable(model: Path) -> None:
+    """A checkout's models are its developers' to change."""
+    if is_bundled(model) and PACKAGE.parent != BUNDLE:
+        raise UserError(f"{model.stem} is a bundled model. Work on a copy of {model}.")
+
+
 def known_models(with_users: bool = True) -> dict[str, Path]:
     """Every model that has a name. A user's model never stands in for a bundled one."""
     models: dict[str, Path] = {}

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from nmtviz.model.config import ModelConfig
 from nmtviz.store import files
 from nmtviz.store.card import UNNAMED, Card
 from nmtviz.store.container import read_card
+
+FIT_BLEU = 25  # on its own dev pairs; a weaker reader blames a translation for its own mistakes
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,19 @@ class ModelFile:
     @property
     def config(self) -> ModelConfig:
         return _header(self)[1]
+
+    @property
+    def is_bundled(self) -> bool:
+        return files.is_bundled(self.path)
+
+    @property
+    def is_resumable(self) -> bool:
+        return files.resume_file(self.path).exists()
+
+    @property
+    def date(self) -> str:
+        """When it was last trained. A format 1 card does not say, so the file's date stands in."""
+        return self.card.date or datetime.fromtimestamp(self.saved / 1e9).date().isoformat()
 
 
 @lru_cache(maxsize=256)
@@ -60,29 +76,51 @@ class Shelf:
             raise UserError(f"No model could be loaded. {why}")
         return self.models.get(name) or next(iter(self.models.values()))
 
+    def mates(self, model: ModelFile) -> list[ModelFile]:
+        """The other models of its run on the Train page."""
+        run = model.card.run
+        return [o for o in self.models.values() if run and o.card.run == run and o != model]
+
     def counterpart(self, model: ModelFile) -> ModelFile | None:
-        """A model of another generation that was trained on the same data, best in the same run."""
+        """The other model of its run, else one of another generation that learned the same task."""
+        others = self.mates(model) or [
+            other
+            for other in self.models.values()
+            if other.config.generation != model.config.generation and _task(other) == _task(model)
+        ]
+
+        def unlikeness(other: ModelFile) -> tuple[bool, int, bool]:
+            tokens = abs(other.card.tokens - model.card.tokens)
+            return other.is_bundled != model.is_bundled, tokens, _stem(other) != _stem(model)
+
+        return min(others, key=unlikeness, default=None)
+
+    def reverse(self, card: Card) -> ModelFile | None:
+        """A model that is fit to translate back what the model of this card writes."""
+        if card.languages == UNNAMED:
+            return None
         others = [
             other
             for other in self.models.values()
-            if other.config.generation != model.config.generation
-            and other.card.languages == model.card.languages
-            and _corpora(other) == _corpora(model)
+            if other.card.languages == card.languages[::-1] and other.card.dev_scores[0] >= FIT_BLEU
         ]
-        return max(others, key=lambda other: _run(other) == _run(model), default=None)
 
-    def reverse(self, card: Card) -> ModelFile | None:
-        """A model that translates back what the model of this card writes."""
-        if card.languages == UNNAMED:
-            return None
-        languages = card.languages[::-1]
-        others = [other for other in self.models.values() if other.card.languages == languages]
-        return max(others, key=lambda other: other.config.attends, default=None)
+        def fitness(other: ModelFile) -> tuple[bool, bool, float]:
+            """Scores on different corpora say little, so they count last."""
+            knows_the_text = not _corpora(other.card).isdisjoint(_corpora(card))
+            return knows_the_text, other.is_bundled, other.card.dev_scores[0]
+
+        return max(others, key=fitness, default=None)
 
 
-def _corpora(model: ModelFile) -> set[str]:
-    return {entry["name"] for entry in model.card.data}
+def _corpora(card: Card) -> set[str]:
+    return {entry["name"] for entry in card.data}
 
 
-def _run(model: ModelFile) -> str:
+def _task(model: ModelFile) -> tuple[object, ...]:
+    """A card's last example is a dev source, which shows the direction where no names do."""
+    return model.card.languages, _corpora(model.card), model.card.examples[-1:]
+
+
+def _stem(model: ModelFile) -> str:
     return model.name.rpartition("-")[0]

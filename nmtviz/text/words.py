@@ -94,6 +94,14 @@ def is_word(label: str) -> bool:
     return label != END_MARK and any(map(str.isalnum, label))
 
 
+def length(text: str) -> int:
+    """In words between spaces. Where there are no spaces, two characters count as a word."""
+    characters = len(UNSPACED.findall(text))
+    if not characters:
+        return len(text.split())
+    return len(list(filter(is_word, UNSPACED.sub(" ", text).split()))) + (characters + 1) // 2
+
+
 def bare(text: str) -> str:
     """`text` without case or punctuation, to tell whether two sentences are the same one."""
     return _NOT_ALPHANUMERIC.sub(" ", unicodedata.normalize("NFKC", text).lower()).strip()

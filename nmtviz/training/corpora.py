@@ -2,17 +2,20 @@
 
 import glob
 import zlib
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from random import Random
 
 from nmtviz.corpus import numbers, tasks
-from nmtviz.corpus.reading import MIN_PAIRS, Pair, read_corpus
+from nmtviz.corpus.reading import MIN_PAIRS, Corpus, Options, Pair, read_corpus
 from nmtviz.corpus.wordlist import Entry, read_word_lists
 from nmtviz.errors import UserError
 from nmtviz.lesson import examples
+from nmtviz.store.card import UNNAMED
 from nmtviz.text import offensive
 from nmtviz.text.words import bare
 from nmtviz.training.recipe import Data, Recipe
@@ -26,15 +29,20 @@ class Corpora:
     def __init__(self, recipe: Recipe, folder: Path) -> None:
         """The recipe's file names are relative to `folder`."""
         self._recipe, self._folder = recipe, folder
-        self.skipped: list[str] = []
-        read = [self._read(data) for data in recipe.data]
+        self.files: list[tuple[str, Corpus]] = []  # how each was read
+        read = [self._read(data, self.files) for data in recipe.data]
+        named = self.files[0][1].languages if self.files else None
+        self.languages = recipe.languages
+        if named and recipe.languages == UNNAMED:
+            self.languages = named[::-1] if recipe.reverse else named
+        self.left_out: Counter[str] = Counter()  # pairs, by reason
         if (fewest := min(map(len, read))) < MIN_PAIRS:
             raise UserError(f"Too few pairs: {fewest}, and training needs at least {MIN_PAIRS}.")
         if recipe.dev:
             self.dev = self._read(Data(files=[recipe.dev]))
         else:
             self.dev = Random(0).sample(read[0], min(DEV_PAIRS, int(len(read[0]) * DEV_SHARE)))
-        self.probes = examples.probes(recipe.data[0].task, recipe.languages) or [
+        self.probes = examples.probes(recipe.data[0].task, self.languages) or [
             min(self.dev, key=lambda pair: abs(len(pair[0]) - PROBE_CHARACTERS))
         ]
         excluded = (self._read(Data(files=[pattern])) for pattern in recipe.exclude)
@@ -62,7 +70,7 @@ class Corpora:
             return pairs
         in_source, in_target = (
             offensive.among([pair[side] for pair in pairs], language)
-            for side, language in enumerate(self._recipe.languages)
+            for side, language in enumerate(self.languages)
         )
         found = zip(pairs, in_source, in_target, strict=True)
         return [pair for pair, here, there in found if not (here or there)]
@@ -84,15 +92,23 @@ class Corpora:
 
     def _cleared(self, pairs: list[Pair], data: Data) -> list[Pair]:
         # Many sources may share a target, so a target only counts if the app shows it.
-        pairs = self.decent(
-            [
-                (source, target)
-                for source, target in pairs
-                if (bare(source) or source) not in self._unseen_sources
-                and bare(target) not in self._shown
-            ]
+        unseen = [
+            (source, target)
+            for source, target in pairs
+            if (bare(source) or source) not in self._unseen_sources
+            and bare(target) not in self._shown
+        ]
+        decent = kept = self.decent(unseen)
+        if data.numbers:
+            kept = [pair for pair in decent if not numbers.loses_digits(pair)]
+        self.left_out += Counter(
+            {
+                "set aside for scoring, or among the app's examples": len(pairs) - len(unseen),
+                "offensive": len(unseen) - len(decent),
+                "a number's digits differ between the sides": len(decent) - len(kept),
+            }
         )
-        return [pair for pair in pairs if not numbers.loses_digits(pair)] if data.numbers else pairs
+        return kept
 
     def _word_list(self, data: Data) -> list[Entry]:
         entries = read_word_lists(self._paths(data.words))
@@ -100,15 +116,20 @@ class Corpora:
         decent = set(self.decent(pairs))
         return [entry for entry, pair in zip(entries, pairs, strict=True) if pair in decent]
 
-    def _read(self, data: Data) -> list[Pair]:
+    def _read(self, data: Data, account: list[tuple[str, Corpus]] | None = None) -> list[Pair]:
         if data.task:
             return self.turned(tasks.generate(data.task))
-        second = self._folder / data.target_file if data.target_file else None
-        pairs = []
+        recipe, pairs = self._recipe, []
+        languages = recipe.languages[::-1] if recipe.reverse else recipe.languages
+        options = Options(data.columns, data.encoding, data.header, languages)
+        second = [self._folder / data.target_file] if data.target_file else []
         for path in self._paths(data.files):
-            corpus = read_corpus(path, second, data.columns)
+            corpus = read_corpus(path, *second, options=options)
             pairs += corpus.pairs
-            self.skipped += [f"{path.name}: {line}" for line in corpus.skips()]
+            if corpus.languages:  # the next file may have its columns the other way round
+                options = replace(options, languages=corpus.languages)
+            if account is not None:
+                account.append((path.name, corpus))
         return self.turned(pairs)
 
     def _paths(self, patterns: Iterable[str]) -> list[Path]:

@@ -31,8 +31,8 @@ class Recorder:
     def __init__(self, model: Checkpoint, corpora: Corpora) -> None:
         self.model = model
         translator = Translator(model)
-        self.dev = [pair for pair in corpora.dev if _fits(translator, pair)][:DEV_PAIRS]
-        self.probes = [pair for pair in corpora.probes if _fits(translator, pair)]
+        self.dev = [pair for pair in corpora.dev if all(map(translator.fits, pair))][:DEV_PAIRS]
+        self.probes = [pair for pair in corpora.probes if all(map(translator.fits, pair))]
         if not self.dev:
             raise UserError(f"Every dev pair is over the limit of {limits.MAX_WORDS} words.")
 
@@ -49,15 +49,6 @@ class Recorder:
         }
         self.model.card.history.append(entry)
         return entry
-
-
-def _fits(translator: Translator, pair: Pair) -> bool:
-    try:
-        for text in pair:
-            translator.encode(text)
-    except UserError:
-        return False
-    return True
 
 
 def _cross_entropy(translator: Translator, pairs: list[Pair]) -> float:

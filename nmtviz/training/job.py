@@ -11,7 +11,10 @@ import shutil
 import subprocess
 import sys
 import threading
-from dataclasses import asdict, dataclass, field, replace
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -19,12 +22,17 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from nmtviz.errors import UserError
+from nmtviz.lesson import naming
 from nmtviz.model.config import ModelConfig
 from nmtviz.store import files
 from nmtviz.store.card import UNNAMED
-from nmtviz.training.recipe import Recipe
+from nmtviz.store.container import read_run
+from nmtviz.store.shelf import ModelFile
+from nmtviz.training import keeping
+from nmtviz.training.recipe import Recipe, from_table
 
 LONGEST_NAME = 40
+ORDER = "order.json"  # in a run's folder
 PATIENCE_SECONDS = 60  # for another visitor's start to finish
 
 
@@ -32,6 +40,7 @@ PATIENCE_SECONDS = 60  # for another visitor's start to finish
 class Status:
     learners: list[dict[str, Any]]  # each model's name, label and history
     running: bool = True
+    task: str = ""
     languages: list[str] = field(default_factory=UNNAMED.copy)
     measure: str = "bleu"  # the score to show; built-in tasks have one right answer
     device: str = ""
@@ -75,54 +84,108 @@ def status() -> Status | None:
     return replace(found, running=running)
 
 
-def start(name: str, recipes: list[Recipe], length: float = 1.0) -> None:
-    """Trains a model for each recipe, for `length` times the usual number of tokens."""
+def start(
+    name: str, recipes: list[Recipe], length: float = 1.0, earlier: Sequence[Path] = ()
+) -> None:
+    """Trains a model for each recipe, for `length` times the usual number of tokens.
+
+    They start from nothing, or from the models `earlier`.
+    """
+    with _only_run():
+        run = uuid.uuid4().hex
+        recipes = _with_own_files(recipes, keeping.run_folder(run))
+        order = {"run": run, "name": name, "length": length, "recipes": list(map(asdict, recipes))}
+        with files.replacing(keeping.run_folder(run) / ORDER) as file:
+            file.write(json.dumps(order).encode())
+        names = _free_names(name, [recipe.model for recipe in recipes])
+        _launch(order | {"earlier": [str(path.resolve()) for path in earlier]}, names)
+
+
+def can_continue(model: ModelFile) -> bool:
+    return model.is_resumable or (keeping.run_folder(model.card.run) / ORDER).exists()
+
+
+def go_on(models: list[ModelFile]) -> None:
+    """Finishes a stopped run. Finished models stay, and new ones train further from them."""
+    if stopped := sorted((m for m in models if m.is_resumable), key=lambda model: model.name):
+        runs = [read_run(files.resume_file(model.path)) for model in stopped]
+        order = {
+            "run": stopped[0].card.run,
+            "name": stopped[0].card.data[-1]["name"],
+            "folder": runs[0].get("folder", "."),  # format 1 did not keep it
+            "recipes": [_recipe_of(run["identity"]) for run in runs],
+        }
+        with _only_run():
+            _launch(order, [model.name for model in stopped])
+        return
+    if not can_continue(models[0]):
+        raise UserError(
+            f"The corpus of {models[0].name} is not kept here. Use nmtviz train --from."
+        )
+    models = sorted(models, key=lambda model: model.name)
+    order = json.loads((keeping.run_folder(models[0].card.run) / ORDER).read_bytes())
+    first = from_table(order["recipes"][0])
+    recipes = [replace(first, model=model.config, seed=first.seed + 1) for model in models]
+    start(order["name"], recipes, order["length"], [model.path for model in models])
+
+
+def _recipe_of(identity: dict[str, Any]) -> dict[str, Any]:
+    """Resume state holds a recipe's settings and its model's side by side."""
+    model = {spec.name: identity[spec.name] for spec in fields(ModelConfig)}
+    rest = {name: value for name, value in identity.items() if name not in [*model, "corpus"]}
+    return rest | {"model": model}
+
+
+@contextmanager
+def _only_run() -> Iterator[None]:
     with lock("start", PATIENCE_SECONDS):
         if _is_running():
             raise UserError("A run is already going. Stop it first.")
         (folder() / "stop").unlink(missing_ok=True)
-        configs = [recipe.model for recipe in recipes]
-        learners = [
-            {"name": model, "label": label, "history": []}
-            for model, label in zip(_free_names(name, configs), _labels(configs), strict=True)
-        ]
-        order = {
-            "recipes": list(map(asdict, _with_own_files(recipes))),
-            "length": length,
-            "learners": learners,
-        }
-        worker = subprocess.Popen(
-            [sys.executable, "-m", "nmtviz.training.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=files.PACKAGE.parent,
-            env=os.environ | {"NMTVIZ_HOME": str(files.data_folder().resolve())},
-            start_new_session=True,  # Ctrl-C ends the app, and the worker then saves and follows
-        )
-        assert worker.stdin and worker.stdout
-        worker.stdin.write(json.dumps(order).encode() + b"\n")
-        worker.stdin.flush()
-        if not worker.stdout.readline():  # it answers once it holds the lock
-            raise UserError("Training could not start. The terminal says why.")
-        threading.Thread(target=worker.wait, daemon=True).start()  # also keeps its input open
+        yield
+
+
+def _launch(order: dict[str, Any], names: list[str]) -> None:
+    labels = naming.labels([from_table(recipe).model for recipe in order["recipes"]])
+    learners = [
+        {"name": name, "label": label, "history": []}
+        for name, label in zip(names, labels, strict=True)
+    ]
+    worker = subprocess.Popen(
+        [sys.executable, "-m", "nmtviz.training.worker"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        cwd=files.PACKAGE.parent,
+        env=os.environ
+        | {
+            "NMTVIZ_HOME": str(files.data_folder().resolve()),
+            "NMTVIZ_CACHE": str(files.cache_folder().resolve()),
+        },
+        start_new_session=True,  # Ctrl-C ends the app, and the worker then saves and follows
+    )
+    assert worker.stdin and worker.stdout
+    worker.stdin.write(json.dumps(order | {"learners": learners}).encode() + b"\n")
+    worker.stdin.flush()
+    if not worker.stdout.readline():  # it answers once it holds the lock
+        raise UserError("Training could not start. The terminal says why.")
+    threading.Thread(target=worker.wait, daemon=True).start()  # also keeps its input open
 
 
 def stop() -> None:
     (folder() / "stop").touch()
 
 
-def _with_own_files(recipes: list[Recipe]) -> list[Recipe]:
+def _with_own_files(recipes: list[Recipe], folder: Path) -> list[Recipe]:
     """Copies an uploaded corpus, which would go with the visitor's session."""
-    data, corpus = recipes[0].data[0], folder() / "corpus"
-    shutil.rmtree(corpus, ignore_errors=True)
+    data, numbers = recipes[0].data[0], count()
 
-    def copy(path: str, side: str) -> str:
-        (corpus / side).mkdir(parents=True)
-        return str(Path(shutil.copy(path, corpus / side)).resolve())
+    def copy(path: str) -> str:
+        own = folder / str(next(numbers))  # two files may have one name
+        own.mkdir(parents=True)
+        return str(Path(shutil.copy(path, own)).resolve())
 
-    if data.files:
-        target = data.target_file and copy(data.target_file, "target")
-        data = replace(data, files=[copy(data.files[0], "source")], target_file=target)
+    target = data.target_file and copy(data.target_file)
+    data = replace(data, files=list(map(copy, data.files)), target_file=target)
     return [replace(recipe, data=[data]) for recipe in recipes]
 
 
@@ -134,9 +197,3 @@ def _free_names(name: str, configs: list[ModelConfig]) -> list[str]:
     taken = [known.lower() for known in files.known_models()]
     number = next(n for n in count(1) if not any(t.startswith(f"{stem}-{n}-") for t in taken))
     return [f"{stem}-{number}-{kind}" for kind in kinds]
-
-
-def _labels(configs: list[ModelConfig]) -> list[str]:
-    if len({config.generation for config in configs}) == len(configs):
-        return [config.generation.value for config in configs]
-    return [f"Model {number + 1}" for number in range(len(configs))]

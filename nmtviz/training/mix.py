@@ -33,7 +33,7 @@ class Mix:
             size = sum(len(target.encode()) for _, target in chain(*self.corpora.pairs))
             tokens = PASSES * size // BYTES_PER_PIECE
             recipe = replace(recipe, tokens=min(max(tokens, SHORTEST_RUN), LONGEST_RUN))
-        self.recipe = recipe
+        self.recipe, self.folder = recipe, folder
         self._extras = Extras(recipe, self.corpora, lambda: self.sample(EVIDENCE_PAIRS))
 
     def sample(self, size: int) -> list[Pair]:

@@ -1,7 +1,7 @@
 """A recipe says everything that decides a training run. It is read from a TOML file."""
 
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -26,7 +26,9 @@ class Data:
     task: str = ""
     files: list[str] = field(default_factory=list)  # names or glob patterns
     target_file: str = ""
-    columns: list[int] = field(default_factory=list)  # source and target, counted from 1
+    columns: list[int | str] = field(default_factory=list)  # source and target: names, or from 1
+    encoding: str = ""
+    header: Count | None = None  # its row, or 0 for none
     credit: str = ""
     share: Annotated[float, Meta(gt=0)] = 1.0  # of the examples drawn, relative to other corpora
     cooldown_share: Amount = 0.0  # its share once the cooldown begins; 0 keeps `share`
@@ -107,11 +109,12 @@ def for_task(name: str) -> Recipe:
     )
 
 
-def for_files(files: list[Path], columns: list[int]) -> Recipe:
-    """For a user's own corpus: one file of pairs, or two line-aligned files."""
-    second = str(files[1]) if len(files) > 1 else ""
+def for_files(files: list[Path], **reading: Any) -> Recipe:
+    """For a user's own corpus: tables, or two line-aligned files. `reading` is for `Data`."""
+    names = list(map(str, files))
+    data = Data(files=names[:1], target_file=names[1]) if len(names) == 2 else Data(files=names)
     return Recipe(
-        [Data(files=[str(files[0])], target_file=second, columns=columns)],
+        [replace(data, **reading)],
         ModelConfig(embedding_size=128, encoder_size=128, decoder_size=256, attention_size=64),
         batch_tokens=1200,
         softmax_samples=1500,

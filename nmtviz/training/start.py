@@ -7,10 +7,11 @@ from typing import Any
 
 import torch
 
+from nmtviz.corpus.lengths import too_long
 from nmtviz.errors import UserError
 from nmtviz.model.network import Network
 from nmtviz.store import checkpoint
-from nmtviz.store.card import Card
+from nmtviz.store.card import UNNAMED, Card
 from nmtviz.store.checkpoint import SIDES, Checkpoint
 from nmtviz.text.sightings import Sightings
 from nmtviz.text.vocabulary import Vocabulary
@@ -27,6 +28,8 @@ def resumed(mix: Mix, path: Path) -> Checkpoint:
     saved = model.run["identity"]
     saved["data"] = [asdict(Data(**data)) for data in saved["data"]]  # newer keys at their defaults
     _check_same("Cannot resume", saved, _identity(mix))
+    model.card.planned = model.card.tokens - model.run["tokens"] + mix.recipe.tokens
+    model.card.scores = {}  # they were of the weights so far
     return model
 
 
@@ -34,7 +37,7 @@ def fresh(mix: Mix, earlier: Checkpoint | None) -> Checkpoint:
     """At the start of a run, with the weights of `earlier` if there is one."""
     model = _continued(mix, earlier) if earlier else _untrained(mix)
     model.run = {"identity": _identity(mix), "tokens": 0, "batches": 0, "position": (0, 0)}
-    _describe(mix, model.card)
+    _describe(mix, model)
     return model
 
 
@@ -52,7 +55,7 @@ def _untrained(mix: Mix) -> Checkpoint:
     counts = torch.from_numpy(vocabulary.counts[1] + UNSEEN_COUNT)
     network.readout.E.bias.data = (counts / counts.sum()).log()
     sightings = [Sightings.of(Counter()) for _ in SIDES]
-    return Checkpoint(network, vocabulary, Card(recipe.languages), sightings)
+    return Checkpoint(network, vocabulary, Card(mix.corpora.languages), sightings)
 
 
 def _continued(mix: Mix, earlier: Checkpoint) -> Checkpoint:
@@ -61,14 +64,20 @@ def _continued(mix: Mix, earlier: Checkpoint) -> Checkpoint:
     _check_same("Cannot continue that model", asdict(earlier.network.config) | free, asdict(config))
     network = Network(config, len(earlier.vocabulary))
     network.load_state_dict(earlier.network.state_dict())
-    earlier.card.scores = {}  # they were the earlier weights'
+    earlier.card.scores, earlier.card.run = {}, ""  # they were the earlier weights'
+    if mix.corpora.languages != UNNAMED:
+        earlier.card.languages = mix.corpora.languages
     return Checkpoint(network, earlier.vocabulary, earlier.card, earlier.sightings)
 
 
-def _describe(mix: Mix, card: Card) -> None:
+def _describe(mix: Mix, model: Checkpoint) -> None:
+    card, most = model.card, mix.recipe.max_pieces
+    card.planned = card.tokens + mix.recipe.tokens
     for data, pairs in zip(mix.recipe.data, mix.corpora.pairs, strict=True):
         name = data.task or ", ".join(Path(file).name for file in data.files)
-        entry = {"name": name, "pairs": len(pairs), "credit": data.credit}
+        long = too_long(pairs, model.vocabulary, most)
+        model.run["too_long"] = model.run.get("too_long", 0) + long
+        entry = {"name": name, "pairs": len(pairs) - long, "credit": data.credit}
         if entry not in card.data:
             card.data.append(entry)
     card.departures = departures(mix.recipe)

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, replace
+from datetime import date
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from nmtviz.errors import UserError
 from nmtviz.runtime import devices
 from nmtviz.store import checkpoint
 from nmtviz.store.checkpoint import Checkpoint
+from nmtviz.store.files import resume_file
 from nmtviz.text.sightings import Tally
 from nmtviz.training import batches, history
 from nmtviz.training.gradients import Gradients
@@ -36,10 +38,6 @@ class Progress:
     @property
     def seconds_left(self) -> float:
         return max(0, self.total - self.tokens) / self.tokens_per_second
-
-
-def resume_file(out: Path) -> Path:
-    return out.with_name(out.name + ".resume")
 
 
 class Trainer:
@@ -66,7 +64,7 @@ class Trainer:
 
     def train(
         self, stop: Callable[[], bool] = lambda: False, save_seconds: float = 120
-    ) -> Iterator[Progress]:
+    ) -> Generator[Progress, None, None]:
         """Yields after each update. When `stop()` says so, it saves and ends."""
         recipe, run, card = self.recipe, self.model.run, self.model.card
         stream = batches.stream(self.mix, self.model.vocabulary, run["position"])
@@ -96,7 +94,10 @@ class Trainer:
                 self.save()
                 saved = time.monotonic()
             speed = (run["tokens"] - tokens_before) / (time.monotonic() - began)
-            yield Progress(run["tokens"], recipe.tokens, loss, speed, record)
+            try:
+                yield Progress(run["tokens"], recipe.tokens, loss, speed, record)
+            except GeneratorExit:  # whoever was watching has failed, as when a terminal closes
+                break
         self.save()
 
     def update(self, drawn: list[batches.Batch]) -> tuple[float, int]:
@@ -126,6 +127,8 @@ class Trainer:
             return
         if not all(parameter.sum().isfinite() for parameter in self.network.parameters()):
             raise UserError("Training stopped: weights are NaN. The last good save stays.")
+        model.card.date = date.today().isoformat()
+        model.run["folder"] = str(self.mix.folder.resolve())  # where to find the corpora again
         finished = model.run["tokens"] >= self.recipe.tokens
         model.sightings = [
             seen.plus(tally) for seen, tally in zip(model.sightings, self.tallies, strict=False)

@@ -7,14 +7,15 @@ import shutil
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 from nmtviz.errors import UserError
 from nmtviz.store import files
-from nmtviz.training import job
+from nmtviz.training import job, keeping, locks
 from nmtviz.training.recipe import from_table
 
 SAVE_SECONDS, STATUS_SECONDS = 15.0, 0.5
@@ -24,19 +25,27 @@ NICENESS = 5
 def main() -> None:
     order = json.loads(sys.stdin.readline())
     with job.lock("worker", 5):
-        status = job.Status(order["learners"])
+        status = job.Status(order["learners"], task=order["name"])
         status.write()
         print("started", flush=True)
         app_alive = threading.Thread(target=os.read, args=(0, 1), daemon=True)
         app_alive.start()
         try:
-            _train(order, status, app_alive)
+            with ExitStack() as held:
+                for learner in status.learners:
+                    refusal = f"Another run is training {learner['name']}."
+                    held.enter_context(locks.model(_file(learner), refusal))
+                _train(order, status, app_alive)
         except (UserError, OSError) as error:
             status.error = str(error)
-        finally:
-            shutil.rmtree(job.folder() / "corpus", ignore_errors=True)
+            if order["run"] and not any(_file(learner).exists() for learner in status.learners):
+                shutil.rmtree(keeping.run_folder(order["run"]), ignore_errors=True)
         status.running = False
         status.write()
+
+
+def _file(learner: dict[str, Any]) -> Path:
+    return files.user_models_folder() / f"{learner['name']}{files.SUFFIX}"
 
 
 def _train(order: dict[str, Any], status: job.Status, app_alive: threading.Thread) -> None:
@@ -46,45 +55,50 @@ def _train(order: dict[str, Any], status: job.Status, app_alive: threading.Threa
     from nmtviz.evaluation.translation import translation_quality
     from nmtviz.runtime import devices
     from nmtviz.runtime.memory import keep_freed_memory
+    from nmtviz.store import checkpoint
     from nmtviz.training.mix import Mix
-    from nmtviz.training.trainer import Trainer, resume_file
+    from nmtviz.training.trainer import Trainer
 
     with suppress(AttributeError):  # typing comes first; Windows has no nice
         os.nice(NICENESS)
     torch.set_num_threads(max(1, torch.get_num_threads() - 1))
     keep_freed_memory()
     recipes = list(map(from_table, order["recipes"]))
-    mix, device = Mix(recipes[0], Path()), devices.pick()
-    status.languages = recipes[0].languages
+    mix, device = Mix(recipes[0], Path(order.get("folder", "."))), devices.pick()
+    status.languages = mix.corpora.languages
     status.measure = "exact" if recipes[0].data[0].task else "bleu"
-    status.tokens = round(mix.recipe.tokens * order["length"])
+    status.tokens = round(mix.recipe.tokens * order.get("length", 1))
     trainers = []
-    for recipe, learner in zip(recipes, status.learners, strict=True):
+    earlier = [checkpoint.load(Path(path)) for path in order.get("earlier", ())]
+    for recipe, learner, start in zip_longest(recipes, status.learners, earlier):
         own = copy.copy(mix)
         own.recipe = replace(recipe, tokens=status.tokens)
-        out = files.user_models_folder() / f"{learner['name']}{files.SUFFIX}"
-        trainers.append(Trainer(own, out, device))
-        learner["history"] = trainers[-1].model.card.history
+        trainers.append(
+            Trainer(own, _file(learner), device, resume="length" not in order, start=start)
+        )
+        card = trainers[-1].model.card
+        card.run, learner["history"] = order["run"], card.history
+    status.tokens = card.planned
 
     def stop() -> bool:
         return not app_alive.is_alive() or (job.folder() / "stop").exists()
 
-    began = written = time.monotonic()
+    written = time.monotonic()
     runs = [trainer.train(stop, SAVE_SECONDS) for trainer in trainers]
     while updates := [progress for run in runs if (progress := next(run, None))]:
-        status.done = min(1.0, updates[0].tokens / status.tokens)
+        status.done = min(1.0, *(each.tokens / each.total for each in updates))
         if time.monotonic() - written > STATUS_SECONDS:
             status.device = devices.label(device)
-            status.seconds_left = (time.monotonic() - began) * (1 / status.done - 1)
+            status.seconds_left = max(each.seconds_left for each in updates)
             status.write()
             written = time.monotonic()
+    status.done = min(1.0, *(each.model.run["tokens"] / each.recipe.tokens for each in trainers))
     for trainer in trainers:
         if app_alive.is_alive():  # the Compare tab draws these
             with suppress(UserError):
                 scores = translation_quality(Translator(trainer.model), mix.corpora.dev)
                 trainer.model.card.scores["set aside"] = scores
                 trainer.save()
-        resume_file(trainer.out).unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

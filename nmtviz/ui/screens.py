@@ -16,7 +16,7 @@ from nmtviz.lesson.match import Match
 from nmtviz.lesson.scene import Scene
 from nmtviz.lesson.view import View
 from nmtviz.results import NO_EDITS
-from nmtviz.text.words import is_word
+from nmtviz.text.words import is_word, length
 
 
 @dataclass(frozen=True)
@@ -117,11 +117,9 @@ def _sentence(match: Match, text: str) -> Html:
 
 
 def _by_length(scene: Scene) -> Screen:
-    cards = {model.config.generation.value: model.card for model in Match(scene).models}
-    words = len(
-        list(filter(is_word, scene.at(scene.view.with_(pieces=False)).unedited.source_words))
-    )
-    chart = compare.by_length(cards, words)
+    match = Match(scene)
+    cards = {label: model.card for label, model in zip(match.labels, match.models, strict=True)}
+    chart = compare.by_length(cards, length(scene.view.text))
     if not chart:
         raise UserError("These models have no scores yet. nmtviz evaluate --write-card adds them.")
     hint = "Figure 2 of the 2015 paper, for these very models, on sentences they never saw."

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from nmtviz.figures import answer
+from nmtviz.lesson.naming import listing
 from nmtviz.lesson.scene import Action, menu, with_model
 from nmtviz.store.shelf import ModelFile, Shelf
 from nmtviz.ui import components, visit
@@ -39,4 +40,7 @@ def model_picker(shelf: Shelf, model: ModelFile) -> None:
         use_model(shelf, st.session_state.model_picker)
 
     st.session_state.model_picker = model.name
-    st.selectbox("Model", shelf.models, key="model_picker", on_change=use)
+    rows = {name: " · ".join(filter(None, listing(each))) for name, each in shelf.models.items()}
+    st.selectbox(
+        "Model", rows, format_func=rows.__getitem__, key="model_picker", on_change=use, width=720
+    )

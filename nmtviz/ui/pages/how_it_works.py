@@ -5,6 +5,7 @@ import streamlit as st
 from nmtviz.errors import UserError
 from nmtviz.figures import network
 from nmtviz.figures.markup import el
+from nmtviz.lesson import naming
 from nmtviz.ui import components, sentence, visit
 from nmtviz.ui.models import contestant, visitors_shelf
 
@@ -16,7 +17,9 @@ def show() -> None:
     with st.container(horizontal=True, key="toolbar", vertical_alignment="center"):
         sentence.box(model)
         other = shelf.counterpart(model)
-        if other and st.toggle(other.config.generation.value, **visit.bound("other")):
+        if other and st.toggle(
+            naming.labels([other.config, model.config])[0], **visit.bound("other")
+        ):
             model = other
         with_equations = st.toggle("Equations", **visit.bound("equations"))
     if not chosen.text.strip():

@@ -1,23 +1,25 @@
 """The Train page: pick a task, press Start, and watch two models learn."""
 
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
 from nmtviz.corpus.tasks import TASKS
-from nmtviz.figures import compare, learning
-from nmtviz.figures.markup import el, source_word, target_word
-from nmtviz.lesson import examples
-from nmtviz.model.config import PRESETS, ModelConfig, unused_settings
+from nmtviz.figures import blueprint, compare, learning
+from nmtviz.figures.markup import Html, el, join, source_word, target_word
+from nmtviz.lesson import examples, naming
+from nmtviz.model.config import ModelConfig
+from nmtviz.store.shelf import Shelf
+from nmtviz.text.words import is_word, split
 from nmtviz.training import job
 from nmtviz.training import recipe as recipes
-from nmtviz.ui import access, components, sentence
+from nmtviz.ui import access, components
 from nmtviz.ui.models import visitors_shelf
-from nmtviz.ui.pages import upload
-from nmtviz.validation import bounds
+from nmtviz.ui.pages import architecture, model_shelf, upload
 
+SLOTS = {"First model": "attention", "Second model": "baseline"}  # and their presets
 OWN = "your own corpus"
 LENGTHS = {"Short": 0.4, "Normal": 1.0, "Long": 3.0}
 
@@ -26,11 +28,18 @@ def show() -> None:
     access.require_owner()
     status = job.status()
     if status and status.running:
+        st.session_state.watched = True
         st.fragment(_watch, run_every=1.0)()
         return
-    _set_up()
-    if status:
-        _results(status)
+    shelf = visitors_shelf()
+    if status and st.session_state.get("watched"):  # whoever saw it train gets the outcome first
+        _results(status, shelf)
+        _set_up()
+    else:
+        _set_up()
+        if status:
+            _results(status, shelf)
+    model_shelf.show(shelf)
 
 
 def _kept(key: str) -> dict[str, Any]:
@@ -46,50 +55,53 @@ def _set_up() -> None:
         length = st.segmented_control(
             "Training", LENGTHS, default="Normal", required=True, **_kept("length")
         )
-        architecture = st.popover("Architecture")
+        settings = st.popover("Architecture", key="architecture", on_change="rerun")
         starter = st.container(width="content")
     if task == OWN:
-        recipe, name = upload.recipe()
+        chosen = upload.task()
     else:
-        recipe, name = recipes.for_task(task), task
-        given, wanted = examples.TASKS[task][0]
-        example = el("p", "", "For example: ", source_word(given), " → ", target_word(wanted))
-        about = f"{TASKS[task].about} Press Start, and two models learn it from nothing."
-        components.show("task", el("p", "prompt", about), example)
-    base = recipe.model if recipe else recipes.for_files([Path()], []).model
-    with architecture:
-        tabs = st.tabs(["First model", "Second model"])
-        configs = []
-        for tab, preset in zip(tabs, ("attention", "baseline"), strict=True):
+        chosen = upload.Task(recipes.for_task(task), task, examples.TASKS[task][0])
+        given, wanted = chosen.example
+        example = [" For example: ", source_word(given), " → ", target_word(wanted)]
+        components.show("task", el("p", "", el("b", "", TASKS[task].about), example))
+    base = chosen.recipe.model if chosen else recipes.for_files([Path()]).model
+    configs = [architecture.chosen(slot, base) for slot in SLOTS.values()]
+    if settings.open:
+        for tab, slot, config in zip(
+            settings.tabs(list(SLOTS)), SLOTS.values(), configs, strict=True
+        ):
             with tab:
-                configs.append(_architecture(f"{task}_{preset}", preset, base))
-    if starter.button("Start", type="primary", disabled=not recipe) and recipe:
-        job.start(name, [replace(recipe, model=config) for config in configs], LENGTHS[length])
+                architecture.controls(slot, config)
+    components.show("blueprints", _plan(configs, chosen))
+    if starter.button("Start", type="primary", disabled=not chosen) and chosen:
+        each = [replace(chosen.recipe, model=config) for config in configs]
+        job.start(chosen.name, each, LENGTHS[length])
         st.rerun()
 
 
-def _architecture(key: str, default: str, base: ModelConfig) -> ModelConfig:
-    """A control for each setting that means something, starting from a preset at `base`'s size."""
-    name = st.selectbox("Preset", PRESETS, list(PRESETS).index(default), **_kept(f"{key}_preset"))
-    preset = PRESETS[name]
-    start = preset.changed(**base.sizes, dropout=min(preset.dropout, base.dropout))
-    chosen: dict[str, Any] = {}
-    for spec in fields(ModelConfig):
-        if spec.name in unused_settings(chosen.get("context", "attention")):
-            continue
-        about, value = spec.metadata, getattr(start, spec.name)
-        own = _kept(f"{key}_{name}_{spec.name}")
-        if options := about["options"]:
-            index = list(options).index(value)
-            value = st.selectbox(about["label"], options, index, options.get, **own)
-        elif isinstance(value, bool):
-            value = st.toggle(about["label"], value, **own)
-        else:
-            low, high = map(type(value), bounds(spec.type))
-            value = st.number_input(about["label"], low, high, value, **own)
-        st.caption(about["help"])
-        chosen[spec.name] = value
-    return start.changed(**chosen)
+def _plan(configs: list[ModelConfig], task: upload.Task | None) -> Html:
+    """The two networks, and what sets them apart."""
+    pair = task.example if task else ("your own words", "in another language")
+    words = [list(filter(is_word, split(text))) or [text] for text in pair]
+    drawings = (
+        blueprint.view(label, config, *words)
+        for label, config in zip(naming.labels(configs), configs, strict=True)
+    )
+    changes = [
+        " against ".join(naming.setting(config, name) for config in configs)
+        for name in naming.differing(configs)
+    ]
+    start = f"Press Start, and both learn “{task.name}” from nothing. " if task else ""
+    if len(changes) > 1:
+        warning = (
+            f"They differ in {len(changes)} things, so a result cannot say which one mattered: "
+        )
+        said = el("p", "notice", start, warning, "; ".join(changes), ".", role="status")
+    elif changes:
+        said = el("p", "", start, f"They differ in one thing: {changes[0]}.")
+    else:
+        said = el("p", "", start, "They are the same network.")
+    return join(said, el("div", "twin change", drawings))
 
 
 def _watch() -> None:
@@ -101,27 +113,35 @@ def _watch() -> None:
     if status.device:
         left = "{}:{:02}".format(*divmod(round(status.seconds_left), 60))
         text = f"Training on the {status.device}: {status.done:.0%} done, about {left} left"
+    components.show("running", el("p", "prompt", f"Learning “{status.task}”"))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(status.done, text)
         st.button("Stop", on_click=job.stop)
     _pictures(status)
 
 
-def _results(status: job.Status) -> None:
+def _results(status: job.Status, shelf: Shelf) -> None:
     if status.error:
         components.notice("job_error", status.error)
-    shelf = visitors_shelf()
     saved = [learner for learner in status.learners if learner["name"] in shelf.models]
-    if saved:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.text("Finished." if status.done >= 1 else "Stopped. The models so far are kept.")
-            for learner in saved:
-                if st.button(f"Try {learner['name']}"):
-                    sentence.use_model(shelf, learner["name"])
-                    st.switch_page(st.session_state.pages["explore"])
-        _pictures(status)
-        cards = {learner["label"]: shelf.models[learner["name"]].card for learner in saved}
-        components.show("by_length", compare.by_length(cards, least_bands=2))
+    if not saved:
+        return
+    models = [shelf.models[learner["name"]] for learner in saved]
+    ending = (
+        "finished" if status.done >= 1 else f"stopped at {status.done:.0%}, and its models are kept"
+    )
+    components.show(
+        "ending", el("h2", "title", f"The run on “{status.task or 'your task'}” {ending}")
+    )
+    with st.container(horizontal=True):
+        for model in models:
+            if st.button(f"Try {model.name}"):
+                st.session_state.asked = "Try", model.name
+        if any(model.is_resumable for model in models) and st.button("Continue", type="primary"):
+            st.session_state.asked = "Continue", models[0].name
+    _pictures(status)
+    cards = {each["label"]: model.card for each, model in zip(saved, models, strict=True)}
+    components.show("by_length", compare.by_length(cards, least_bands=2))
 
 
 def _pictures(status: job.Status) -> None:
@@ -135,5 +155,8 @@ def _pictures(status: job.Status) -> None:
         matrices = [learning.probe_matrix(history[-1:], height=360) for history in looking]
         components.show("learning", scores, el("div", "learning", matrices, curves))
     else:
-        replays = [learning.replay(history, status.languages, -1) for history in looking]
+        replays = [
+            learning.replay(history, status.languages, -1, planned=status.tokens)
+            for history in looking
+        ]
         components.show("learning", scores, el("div", "learning done", replays, curves))

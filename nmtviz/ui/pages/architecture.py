@@ -1,0 +1,55 @@
+"""The Train page's controls for one model's architecture. They outlast a change of task."""
+
+from dataclasses import fields
+from typing import Any
+
+import streamlit as st
+
+from nmtviz.model.config import PRESETS, ModelConfig, unused_settings
+from nmtviz.validation import bounds
+
+
+def chosen(slot: str, base: ModelConfig) -> ModelConfig:
+    """The preset at `base`'s size, with whatever the user has changed. `slot` names its default."""
+    preset_name, changes = _kept(slot)
+    preset = PRESETS[preset_name]
+    start = preset.changed(**base.sizes, dropout=min(preset.dropout, base.dropout))
+    unused = unused_settings(changes.get("context", start.context))
+    return start.changed(**{name: value for name, value in changes.items() if name not in unused})
+
+
+def _kept(slot: str) -> tuple[str, dict[str, Any]]:
+    kept: tuple[str, dict[str, Any]] = st.session_state.setdefault(f"model_{slot}", (slot, {}))
+    return kept
+
+
+def controls(slot: str, config: ModelConfig) -> None:
+    """One for each setting that means something."""
+    state, (preset_name, changes) = st.session_state, _kept(slot)
+
+    def start_over() -> None:
+        state[f"model_{slot}"] = state[f"{slot}_preset"], {}
+
+    def change(name: str) -> None:
+        changes[name] = state[f"{slot}_{name}"]
+
+    state[f"{slot}_preset"] = preset_name
+    st.selectbox("Preset", PRESETS, key=f"{slot}_preset", on_change=start_over)
+    for spec in fields(ModelConfig):
+        if spec.name in unused_settings(config.context):
+            continue
+        about, value = spec.metadata, getattr(config, spec.name)
+        own: dict[str, Any] = {
+            "key": f"{slot}_{spec.name}",
+            "on_change": change,
+            "args": [spec.name],
+        }
+        state[own["key"]] = value
+        if options := about["options"]:
+            st.selectbox(about["label"], options, format_func=options.get, **own)
+        elif isinstance(value, bool):
+            st.toggle(about["label"], **own)
+        else:
+            low, high = map(type(value), bounds(spec.type))
+            st.number_input(about["label"], low, high, **own)
+        st.caption(about["help"])
