@@ -55,10 +55,10 @@ def labels(configs: Sequence[ModelConfig]) -> list[str]:
     return list(map(label, configs))
 
 
-def architecture(config: ModelConfig) -> str:
+def architecture(config: ModelConfig, in_detail: bool) -> str:
     """Its generation, and its preset or how it departs from the default."""
     usual = PRESETS["attention"].changed(context=config.context, **config.sizes)
-    names = [name for name in differing([config, usual]) if name != "dropout"]
+    names = [name for name in differing([config, usual]) if name != "dropout"] if in_detail else []
     for preset in ("paper", "tutorial"):
         if not set(differing([config, PRESETS[preset].changed(**config.sizes)])) - {"dropout"}:
             return f"{config.generation.value}, {preset} preset"
@@ -92,6 +92,5 @@ def listing(model: ModelFile) -> Listing:
     if not (card.planned or model.is_bundled):  # format 1 does not say
         done = "stopped" if model.is_resumable else "unknown"
     date = "bundled" if model.is_bundled else model.date
-    return Listing(
-        model.name, " → ".join(card.languages), architecture(model.config), done, score(card), date
-    )
+    built = architecture(model.config, in_detail=not model.is_bundled)
+    return Listing(model.name, " → ".join(card.languages), built, done, score(card), date)

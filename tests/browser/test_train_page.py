@@ -65,7 +65,7 @@ def test_a_workbook_is_uploaded_trained_on_stopped_continued_and_removed(app, vi
         page.get_by_text(task, exact=True).click()
         settle(page)
     expect(page.locator(".preview td").first).to_have_text(pairs[0][0])
-    expect(page.locator(".card h3")).to_have_text(LABELS)
+    expect(page.locator(".st-key-blueprints h3")).to_have_text(LABELS)
 
     page.get_by_text("Long", exact=True).click()
     page.get_by_role("button", name="Start").click()

@@ -37,7 +37,7 @@ export function standalone(root, guess) {
 const resizing = new ResizeObserver((entries) => {
   for (const { target } of entries) {
     if (!target.isConnected) resizing.unobserve(target);
-    else if (target.layout && target.clientWidth !== target.layout.width) redraw(target);
+    else if (target.clientWidth !== target.layout?.width) redraw(target);
   }
 });
 
