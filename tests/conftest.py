@@ -1,4 +1,5 @@
 import io
+import logging
 import sys
 from functools import cache, partial
 
@@ -17,6 +18,7 @@ from nmtviz.ui.models import contestant
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 torch.set_num_threads(1)
+logging.getLogger("streamlit.runtime.scriptrunner_utils.script_run_context").disabled = True
 
 
 @pytest.fixture(autouse=True)

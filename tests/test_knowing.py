@@ -101,3 +101,17 @@ def test_the_app_masks_guesses_tree_and_read_backs_unless_it_was_typed(bundled, 
     assert reading.read_back(shown.source, [guess.text]) == ["••••, it is late."]
     assert reading.read_back("Oh shit.", [guess.text]) == ["Shit, it is late."]
     assert contestant.translate("Shit, it is late.", edits=edits).text.lower().startswith("merde")
+
+
+def test_a_model_without_counts_is_checked_by_its_pieces_and_by_its_reader(english):
+    writer = Translator(replace(english.stored, sightings=[]))
+    seen = Sightings.of(Counter({"je": 90, "vois": 40, "un": 90}))
+    reader = Translator(replace(english.stored, sightings=[seen, seen]))
+    edits = Edits(tuple(english.encode("Je vois un blorpeau.").ids))
+    result = Contestant(writer, reader).translate("I see a zqxwvut.", edits=edits)
+    assert list(doubts.of_source(result).values()) == [
+        "It hardly knows “zqxwvut”, and has to read it in fragments."
+    ]
+    assert [(mark.word, mark.kind) for mark in result.hypotheses[0].marks] == [
+        ("blorpeau", "made up")
+    ]

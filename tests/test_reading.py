@@ -98,6 +98,8 @@ def test_no_pair_of_a_word_list_is_taken_for_a_header(read, start):
         [("English (US)", "German (Germany)")],
         [("0", "1")],
         [("text1", "text2")],
+        [("Englischer Satz", "Deutscher Satz")],
+        [("Term", "Definition")],
         [("Anglais", "Français")],
         [("English - German", "Class 9"), ("English", "German")],
         [("English - German", "Class 9")],
@@ -132,6 +134,29 @@ def test_notes_and_line_breaks_lose_no_pair(read):
         (
             "a.xlsx",
             workbook([("en", "fr"), *PAIRS[:4]], [("fr", "en"), *(p[::-1] for p in PAIRS[4:])]),
+        ),
+        ("a.json", json.dumps({"one": PAIRS[:3], "two": [{"cards": PAIRS[3:]}]})),
+        (
+            "a.xlsx",
+            workbook([("Pupil", "Comment"), ("Ana Roy", "Works well")], [("en", "fr"), *PAIRS]),
+        ),
+        ("a.xlsx", workbook(*([[text] for text in side] for side in zip(*PAIRS, strict=True)))),
+        ("a.zip", zipped({"pairs.tsv": TSV, "logo.png": b"\x89PNG\0"})),
+        ("a.txt", TSV.replace("\t", " = ")),
+        ("a.txt", TSV.replace("\t", "\t\t", 3)),
+        ("a.txt", "#html:true\n" + TSV.replace("\t", "&nbsp;<br>\t[sound:a.mp3]")),
+        ("a.txt", "".join(f"{n}. {line}\n" for n, line in enumerate(TSV.splitlines(), 1))),
+        ("a.csv", sheet([*PAIRS, ("Lost", "#N/A")])),
+        ("a.csv", sheet([("Word", "IPA", "Meaning"), *((s, f"/{s}/", t) for s, t in PAIRS)])),
+        ("a.csv", sheet([("en", "fr"), *PAIRS[:4], ("fr", "en"), *(p[::-1] for p in PAIRS[4:])])),
+        (
+            "a.csv",
+            sheet(
+                [
+                    ("French", "English", *PAIRS[0][::-1]),
+                    *(("English", "French", *p) for p in PAIRS[1:]),
+                ]
+            ),
         ),
         ("a.tsv.bz2", bz2.compress(TSV.encode())),
         ("a.zip", zipped({"test.csv": sheet(PAIRS[:4]), "train.csv": sheet(PAIRS[4:])})),
@@ -180,8 +205,10 @@ def test_an_accent_after_a_long_plain_start_is_seen(read):
         (TSV.encode("cp1252"), {"encoding": "utf-8"}, "Line 1 of"),
         (TSV.encode("mac-roman"), {"encoding": "latin-1"}, "Line 1 of .* garbled"),
         (TSV, {"encoding": "klingon"}, "no encoding"),
+        ("1\n00:00:01,000 --> 00:00:02,000\nHello.\n", {}, "subtitles"),
+        ("When I came, he left.\nIf it rains, we stay.\n", {}, "one column"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_what_is_ambiguous_or_garbled_is_refused_with_the_cause(read, content, options, cause):
     with pytest.raises(UserError, match=cause):

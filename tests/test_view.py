@@ -15,6 +15,7 @@ from nmtviz.lesson import examples
 from nmtviz.lesson.scene import with_model
 from nmtviz.lesson.trail import Trail
 from nmtviz.lesson.view import COMPARISONS, MOST_CHANGES, QUESTIONS, TABS, Change, View
+from nmtviz.text.words import split
 from nmtviz.ui import screens
 
 S = "My little brother found a yellow bicycle yesterday."
@@ -227,3 +228,22 @@ def test_every_screen_works_or_says_why_for_every_model(scene, model, text):
         except UserError as error:
             refusals.append(str(error))
     assert all("to compare with" in refusal for refusal in refusals)
+
+
+def test_edits_survive_the_switch_to_pieces_and_back(scene):
+    start = scene(text="The zqxwvut rabbit sleeps on the red chair.")
+    edited = clicked(start, {"hide": 1}, {"row": 1, "look": 7}, {"choose": 1})
+    by_piece = scene(edited.with_pieces(True))
+    assert len(by_piece.view.hide) > 1
+    assert (by_piece.guess.text, by_piece.rank) == (edited.guess.text, 1)
+    assert by_piece.with_pieces(False) == edited.view
+
+
+def test_each_offered_word_says_where_it_leads(scene):
+    picked = clicked(scene(tab="What if"), {"word": 2})
+    rows = Parsed(screens.screen(picked).main.split('class="bars"')[1]).text
+    assert rows.startswith(">blanc(the same)")
+    for number in range(1, len(picked.options)):
+        (meaning,) = picked.read_back([clicked(picked, {"option": number}).guess.text])
+        new = set(split(meaning)) - set(split(picked.read_back([picked.guess.text])[0]))
+        assert all(word in rows for word in new)

@@ -18,6 +18,7 @@ MOSTLY = 0.7
 FEW_VALUES, REPEATS = 12, 3  # a column of so few values, each so often, is a category
 SAME_START = 8  # characters, as in a credit that every row has
 GO_TOGETHER, STAND_OUT = 0.6, 0.25  # a correlation of lengths, and its lead over any other
+MOST_NAMED = 5  # columns, in a message
 SENTENCE = 3  # words
 _WORD = regex.compile(r"(?<!\S)\p{P}*\p{L}[\p{L}\p{M}'’\u200c-]*\p{P}*(?!\S)|\P{ASCII}\p{L}")
 
@@ -68,12 +69,17 @@ def chosen(
     for least in (RUNNING_TEXT, FORMS, LABELS):
         if len(places := [place for place, kind in kinds.items() if kind <= least]) > 1:
             break
-    if least == LABELS:
-        _check_not_numbering(table, names, {place: columns[place] for place in places})
+    if least == LABELS and len(places) == 2:
+        _check_both_are_sides(table, names, columns, places)
     if len(places) > 2:
-        places = _by_header(names, places) or _by_length(columns, places) or places
+        is_headed = all(names[place] for place in places)
+        places = (
+            _by_header(names, places) or (not is_headed and _by_length(columns, places)) or places
+        )
     if len(places) > 2:
-        readings = " or ".join(f"{titled(names, p)}, as in “{_first(columns[p])}”" for p in places)
+        readings = " or ".join(
+            f"{titled(names, p)}, as in “{_first(columns[p])}”" for p in places[:MOST_NAMED]
+        )
         problem = f"{table} has more than two columns that could be sides: {readings}."
         raise AmbiguousColumns(problem, names, places)
     first, second = places
@@ -92,13 +98,12 @@ def _first(cells: Sequence[str]) -> str:
 
 def _kind(name: str, cells: Sequence[str]) -> int:
     filled = list(filter(None, cells))
-    is_category = len(set(filled)) <= min(FEW_VALUES, len(filled) / REPEATS)
     is_credit = len(filled) > REPEATS and len({cell[:SAME_START] for cell in filled}) == 1
     if (
         headers.role(name) == headers.ASIDE
         or len(filled) < MOSTLY * len(cells)
-        or is_category
-        or _is_numbering(filled)
+        or _is_category(filled)
+        or is_numbering(filled)
         or all(map(LINKS.fullmatch, filled))
     ):
         return LABELS
@@ -106,7 +111,11 @@ def _kind(name: str, cells: Sequence[str]) -> int:
     return RUNNING_TEXT if len(worded) >= MOSTLY * len(filled) and not is_credit else FORMS
 
 
-def _is_numbering(cells: Sequence[str]) -> bool:
+def _is_category(cells: Sequence[str]) -> bool:
+    return len(set(cells)) <= min(FEW_VALUES, len(cells) / REPEATS)
+
+
+def is_numbering(cells: Sequence[str]) -> bool:
     """1, 2, 3, or s001, s002, s003."""
     found = [re.fullmatch(r"\S*?(\d{1,12})[.)]?", cell) for cell in cells]
     numbers = [int(each[1]) for each in found if each]
@@ -114,25 +123,30 @@ def _is_numbering(cells: Sequence[str]) -> bool:
     return len(cells) > 1 and len(steps) >= MOSTLY * (len(cells) - 1)
 
 
-def _check_not_numbering(table: str, names: Row, columns: dict[int, list[str]]) -> None:
+def _check_both_are_sides(
+    table: str, names: Row, columns: dict[int, list[str]], places: list[int]
+) -> None:
     """Numbers can be a side, as in "7, seven". Beside sentences they are only row numbers."""
-    if len(columns) == 2:
-        for (place, cells), (_, other) in zip(
-            columns.items(), reversed(columns.items()), strict=True
-        ):
-            if _is_numbering(cells) and fmean(len(cell.split()) for cell in other) >= SENTENCE:
-                numbering = titled(names, place)
-                problem = f"{table} has text in one column only, if {numbering} numbers the rows."
-                raise AmbiguousColumns(problem, names, list(columns))
+    for place, other in (places, places[::-1]):
+        cells, beside = columns[place], columns[other]
+        if is_numbering(cells) and fmean(len(cell.split()) for cell in beside) >= SENTENCE:
+            what = "numbers the rows"
+        elif place < other and _is_category(cells) and len(set(beside)) > REPEATS * len(set(cells)):
+            what = "only labels the rows"
+        else:
+            continue
+        problem = f"{table} has text in one column only, if {titled(names, place)} {what}."
+        raise AmbiguousColumns(problem, names, places)
 
 
 def _by_header(names: Row, places: list[int]) -> list[int] | None:
     sides = [p for p in places if headers.role(names[p]) in (headers.SOURCE, headers.TARGET)]
     languages = [p for p in places if headers.language(names[p])]
+    known = [p for p in places if p in languages or headers.role(names[p])]
     headed = [p for p in places if names[p]]
     if len(languages) > 2:
         return languages
-    return next((found for found in (sides, languages, headed) if len(found) == 2), None)
+    return next((found for found in (sides, languages, known, headed) if len(found) == 2), None)
 
 
 def _by_length(columns: dict[int, list[str]], places: list[int]) -> list[int] | None:

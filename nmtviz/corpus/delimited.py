@@ -10,6 +10,7 @@ from nmtviz.errors import UserError
 
 Row = list[str]
 SAMPLE_CHARACTERS = 50_000
+TYPED_SEPARATORS = (" = ", " - ", " – ", " — ")  # as in a word list
 EVEN_ENOUGH = 0.6  # the share of lines that must have the same number of cells
 _QUOTED_CELL = re.compile(r'(?<![^,;|\t\n])"(?:[^"]|"")*+"(?![^,;|\t\n])')
 
@@ -29,13 +30,26 @@ def separator(sample: str, prose: bool = False) -> str | None:
 
     enough = EVEN_ENOUGH * len(lines)
     counts = {mark: evenness(mark) for mark in ";,|"}
-    for mark, (tight, even) in sorted(counts.items(), key=lambda item: -sum(item[1])):
-        if (tight >= enough and even >= enough / 2) or (even >= enough and not prose):
+    marks = sorted(counts, key=lambda mark: -sum(counts[mark]))
+    for mark in marks:
+        if counts[mark][0] >= enough and counts[mark][1] >= enough / 2:
+            return mark
+    if prose:
+        return None
+    for mark in TYPED_SEPARATORS:
+        if len([line for line in lines if line.count(mark) == 1]) >= enough:
+            return mark
+    for mark in marks:
+        halves = [line.partition(mark) for line in lines]
+        go_on = [rest for start, _, rest in halves if start[:1].isupper() and rest[1:2].islower()]
+        if counts[mark][1] >= enough > len(go_on):  # "When I got home, the dog was asleep."
             return mark
     return None
 
 
 def rows(name: str, text: str, separator: str) -> Iterator[Row]:
+    if separator in TYPED_SEPARATORS:
+        return (line.split(separator) for line in text.removesuffix("\n").split("\n"))
     if '"' in text and _is_quoted(text, separator):
         return _parse(name, text, separator)
     lines = text.removesuffix("\n").split("\n")

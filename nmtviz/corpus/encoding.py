@@ -4,19 +4,26 @@ import codecs
 import re
 
 import chardet
+import regex
 
 from nmtviz.errors import UserError
 
 _ADVICE = "Save it as UTF-8"
+# Near twins of the encodings that people do save in. They would only make those look doubtful.
+_SELDOM_SAVED = """iso8859-3 iso8859-4 iso8859-10 iso8859-13 iso8859-14 iso8859-15 iso8859-16
+    hp-roman8 mac-iceland mac-turkish mac-latin2 cp437 cp720 cp858 cp860 cp861 cp863 cp865"""
+_AS_LIKELY = 0.98  # times the best encoding's confidence
+_LEAD_IN = 1000  # bytes
 _ASCII = bytes(range(128))
+# A capital inside a word, or a letter of another alphabet: "schlÑft", "Perchй".
+_ODD_LETTER = regex.compile(r"(?<=[a-z])(?![A-Z])[\p{Lu}\p{Cyrillic}\p{Greek}\p{Arabic}\p{Hebrew}]")
+_MOSTLY = 0.3  # of the characters outside ASCII
 _C1_CONTROL = re.compile("[\x80-\x9f]")  # in no text, but in many a wrong reading of one
 
 
 def decode(name: str, data: bytes, encoding: str = "") -> tuple[str, str]:
     """The text, with a line feed at each line's end, and the name of its encoding."""
-    found = encoding or _detected(data)
-    if not found:
-        raise UserError(f"{name} is not a text file.")
+    found, *as_likely = [encoding] if encoding else _likeliest(name, data)
     try:
         text = data.decode(found)
     except LookupError:
@@ -24,25 +31,41 @@ def decode(name: str, data: bytes, encoding: str = "") -> tuple[str, str]:
     except UnicodeDecodeError as error:
         line = data[: error.start].decode(found, "replace").count("\n") + 1
         raise UserError(f"Line {line:,} of {name} is not {found} text. {_ADVICE}.") from None
-    if not codecs.lookup(found).name.startswith("utf"):
+    is_plain = data.isascii() and len(data) == len(text)
+    if not (is_plain or codecs.lookup(found).name.startswith("utf")):
         _check_not_garbled(name, data, text, found)
+        for other in as_likely:
+            _check_same(name, data, found, other)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     is_old_mac = "\r" in text and text.count("\n") <= 1 < text.count("\r")
-    return text.replace("\r", "\n" if is_old_mac else " "), found
+    return text.replace("\r", "\n" if is_old_mac else " "), "ASCII" if is_plain else found
 
 
-def _detected(data: bytes) -> str | None:
-    """It looks from a little before the first byte that could tell."""
-    telling = len(data) - len(data.lstrip(_ASCII))
-    start = 0 if telling == len(data) else max(0, telling - telling % 4 - 1000)
-    return chardet.detect(data[start : start + chardet.DEFAULT_MAX_BYTES], prefer_superset=True)[
-        "encoding"
-    ]
+def _likeliest(name: str, data: bytes) -> list[str]:
+    """chardet's best encoding, and any that it finds as likely."""
+    telling = len(data) - len(data.lstrip(_ASCII))  # the first byte that could tell
+    start = 0 if telling == len(data) else max(0, telling - telling % 4 - _LEAD_IN)
+    sample = data[start : start + chardet.DEFAULT_MAX_BYTES]
+    found = chardet.detect_all(
+        sample, ignore_threshold=True, prefer_superset=True, exclude_encodings=_SELDOM_SAVED.split()
+    )
+    if not found[0]["encoding"]:
+        raise UserError(f"{name} is not a text file.")
+    least = _AS_LIKELY * found[0]["confidence"]
+    return [str(each["encoding"]) for each in found if each["confidence"] >= least]
+
+
+def _check_same(name: str, data: bytes, first: str, second: str) -> None:
+    readings = (data.decode(encoding, "replace").split("\n") for encoding in (first, second))
+    for number, (here, there) in enumerate(zip(*readings, strict=False), 1):
+        if here != there:
+            raise UserError(
+                f"Line {number:,} of {name} could be “{here.strip()[:60]}” ({first}) or "
+                f"“{there.strip()[:60]}” ({second}). {_ADVICE}, or name its encoding."
+            )
 
 
 def _check_not_garbled(name: str, data: bytes, text: str, encoding: str) -> None:
-    if data.isascii():
-        return
     as_utf8 = data.decode("utf-8", "replace")
     stray = as_utf8.count("\ufffd")
     proper = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - stray
@@ -52,6 +75,8 @@ def _check_not_garbled(name: str, data: bytes, text: str, encoding: str) -> None
             raise UserError(f"{name} is UTF-8, and would be garbled as {encoding}.")
         line = as_utf8.count("\n", 0, place) + 1
         raise UserError(f"{name} is UTF-8, but line {line:,} has a byte that is not. Retype it.")
-    if control := _C1_CONTROL.search(text):
-        line = text.count("\n", 0, control.start()) + 1
+    odd = list(_ODD_LETTER.finditer(text))
+    garbled = odd[0] if len(odd) > _MOSTLY * (stray + proper) else _C1_CONTROL.search(text)
+    if garbled:
+        line = text.count("\n", 0, garbled.start()) + 1
         raise UserError(f"Line {line:,} of {name} comes out garbled as {encoding}. {_ADVICE}.")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from babel import Locale
 from babel.core import get_global
@@ -17,13 +17,14 @@ SOURCE, TARGET, ASIDE, TEXT = "source", "target", "aside", "text"  # meanings, b
 _WORDS = {
     SOURCE: "source src input original from front prompt question quelle frage origen",
     TARGET: """target tgt trg output translation translations translated to back completion answer
-        reference response summary meaning cible traduction réponse ziel übersetzung antwort
+        reference response summary meaning definition bedeutung
+        cible traduction réponse ziel übersetzung antwort
         traducción""",
     ASIDE: """id ids index idx nr number row unnamed note notes comment comments credit credits
         attribution licence license score date time url domain tag tags category level lesson
-        lang language type gender pos notiz notizen remarque""",
+        lang language type gender pos notiz notizen remarque ipa pronunciation""",
     TEXT: """text texts sentence sentences phrase phrases word words term column col side texte mot
-        satz wort palabra frase""",
+        satz wort vokabel vocabulary palabra frase""",
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
 # Languages that are known by their codes too. Rarer codes are more often words: "my", "so", "to".
@@ -44,6 +45,7 @@ def _languages() -> tuple[dict[str, str], dict[str, str]]:
     return names, codes | {alias: codes[code] for alias, code in aliases if code in codes}
 
 
+@lru_cache(maxsize=1024)
 def language(name: str) -> str | None:
     """The English name of the one language that `name` names: "Deutsch (CH)", "text_de", "de"."""
     found = _named_languages(name)
@@ -61,6 +63,8 @@ def _named_languages(name: str) -> list[str]:
             return [codes[code]]
     words = [word for word in bare(name).split() if word not in _MEANINGS and not word.isdigit()]
     known = names | codes if len(words) < len(bare(name).split()) else names
+    if known is not names:  # "Deutscher Satz"
+        words = [word if word in known else re.sub("e[rs]?$", "", word) for word in words]
     return [known[word] for word in words] if all(word in known for word in words) else []
 
 
@@ -90,7 +94,9 @@ def header(top: Sequence[Row]) -> tuple[int | None, int]:
         cells = _filled(top[place])
         if not all(len(cell.split()) <= BRIEF and cell[-1] not in "!?。" for cell in cells):
             continue
-        if _names_both_sides(cells) or (
+        if len(cells) > 3 and all(language(cell) for row in top[place:][:2] for cell in row[:2]):
+            continue  # each row starts with its own two languages
+        if names_both_sides(cells) or (
             number == 0 and _opens_the_table(top[place], top[place + 1 :])
         ):
             return place, place + 1
@@ -102,7 +108,7 @@ def _filled(row: Row) -> Row:
     return [cell for cell in row if cell]
 
 
-def _names_both_sides(cells: Row) -> bool:
+def names_both_sides(cells: Row) -> bool:
     """A word and its translation mean the same, so "English, Englisch" is a pair."""
     cells = [cell for cell in cells if not cell.endswith(".")]
     return len(set(filter(None, map(language, cells)))) > 1 or {SOURCE, TARGET} <= set(
@@ -117,6 +123,8 @@ def _opens_the_table(row: Row, body: Sequence[Row]) -> bool:
         return not all(cell.isdecimal() for other in body[:1] for cell in other)
     meanings = [language(c) or role(c) for c in cells if not c.endswith(".") or role(c) == ASIDE]
     if len(set(filter(None, meanings))) > 1:
+        return True
+    if [cell.upper() for cell in cells] == ["L1", "L2"]:
         return True
     if all(meanings) and len(set(cells)) == len(cells) and len({c[:-1] for c in cells}) == 1:
         return len(meanings) == len(cells)  # text1, text2

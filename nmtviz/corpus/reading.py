@@ -1,10 +1,8 @@
 """The reader's last stage: tables to pairs, with an account of every row that was left out."""
 
-import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
 from pathlib import Path
 
 from nmtviz import limits
@@ -12,12 +10,13 @@ from nmtviz.corpus import columns as choosing
 from nmtviz.corpus import headers
 from nmtviz.corpus.columns import LINKS, Column
 from nmtviz.corpus.delimited import Row
-from nmtviz.corpus.tables import Table, tables, tidy
+from nmtviz.corpus.survey import Survey
+from nmtviz.corpus.tables import tables, tidy
 from nmtviz.errors import UserError
 
 Pair = tuple[str, str]
 MIN_PAIRS = 20
-SAMPLE_ROWS = 500
+NO_VALUE = frozenset(("#N/A", "#VALUE!", "#REF!", "#NAME?", "#ERROR!", "---", ":---", ":---:"))
 NOT_DATA = ("empty", "a title or header")  # of the reasons to skip a row, those that lose nothing
 
 
@@ -66,121 +65,112 @@ class Corpus:
 def read_corpus(*paths: Path, options: Options | None = None) -> Corpus:
     """Reads tables of pairs, or two line-aligned files."""
     options = options or Options()
-    found = [_Opened(table, options.header) for table in tables(paths, options.encoding)]
-    usable = [table for table in found if table.sample]
-    if not usable:
+    found = [Survey(table, options.header) for table in tables(paths, options.encoding)]
+    chief = max(
+        found, key=lambda each: (bool(each.sample), _names_languages(each), len(each.sample))
+    )
+    if not chief.sample:
         raise UserError(f"{paths[0].name} has text in one column only.")
-    first = usable[0]
-    source, target = first.places(options)
+    belonging = [each for each in found if each.sample and (paths[1:] or _is_like(each, chief))]
+    first = belonging[0]
+    source, target = _places(first, options)
     corpus = Corpus(first.names, (source + 1, target + 1), first.table.encoding, first.header)
     # A later table may have the same columns in another order.
     later = replace(options, languages=corpus.sides if all(corpus.sides) else options.languages)
-    for opened in found:
-        places = opened.places(later) if opened.sample and opened is not first else (source, target)
-        named = [headers.language(opened.names[place]) for place in places if opened.sample]
-        if corpus.languages and named and all(named) and named != corpus.languages:
+    for survey in found:
+        of_table = f" of {survey.table.name}" if found[1:] else ""
+        if survey not in belonging:
+            rows = (f"{number}{of_table}" for number, row in enumerate(survey.rows, 1) if any(row))
+            corpus.skipped["in a table of something else"].extend(rows)
+            continue
+        places = (source, target) if survey is first else _places(survey, later)
+        named = [headers.language(survey.names[place]) for place in places]
+        if corpus.languages and all(named) and named != corpus.languages:
             raise UserError(
-                f"{first.table.name} is {'–'.join(corpus.languages)}, and {opened.table.name} is "
+                f"{first.table.name} is {'–'.join(corpus.languages)}, and {survey.table.name} is "
                 f"{named[0]}–{named[1]}. Give one of them."
             )
-        _add(corpus, opened, places, f" of {opened.table.name}" if found[1:] else "")
+        _add(corpus, survey, places, of_table, options.languages)
+    corpus.skipped = {reason: rows for reason, rows in corpus.skipped.items() if rows}
     if not corpus.pairs:
         raise UserError(f"{paths[0].name} has no pairs. {' '.join(corpus.skips())}")
     return corpus
 
 
-class _Opened:
-    """A table whose first rows have been studied."""
-
-    def __init__(self, table: Table, header: int | None) -> None:
-        self.table, rest = table, iter(table.rows)
-        raw = list(islice(rest, SAMPLE_ROWS))
-        self.rows = chain(raw, rest)
-        top = [list(map(tidy, row)) for row in raw]
-        if table.names is not None or header == 0:
-            place, self.start = None, 0
-        elif header is None:
-            place, self.start = headers.header(top)
-        elif header < len(top):
-            place, self.start = header - 1, header
-        else:
-            raise UserError(f"{table.name} has no rows under row {header}.")
-        self.header = 0 if place is None else place + 1
-        names = (table.names or []) if place is None else top[place]
-        body = [
-            (row, self.is_split(written, 2))
-            for row, written in zip(top[self.start :], raw[self.start :], strict=True)
-            if len(list(filter(None, row))) > 1 and row != names
-        ]
-        whole = [row for row, is_split in body if not is_split]
-        self.spaces_tell = len(whole) > len(body) / 2  # else this file spaces all its separators
-        self.sample = [
-            row for row, is_split in body if not (self.spaces_tell and is_split and len(row) > 2)
-        ]
-        widths = [_width(row) for row in self.sample]
-        self.usual_width = max(set(widths), key=widths.count, default=0)
-        width = max(_width(names), *widths, 0)
-        self.names = (names + [""] * width)[:width]
-
-    def places(self, options: Options) -> tuple[int, int]:
-        if options.columns:
-            return choosing.given(options.columns, self.names)
-        return choosing.chosen(self.table.name, self.names, self.sample, options.languages)
-
-    def has_extra_cell(self, row: Row, needed: int) -> bool:
-        """Whether a cell past those `needed` is the rest of a sentence, and not a note."""
-        if self.spaces_tell:
-            return _width(row) > needed and self.is_split(row, needed)
-        extra = row[max(needed, self.usual_width) : _width(row)]
-        return any(cell.startswith(" ") for cell in extra)
-
-    def is_split(self, row: Row, needed: int) -> bool:
-        """Whether a separator seems to be part of a sentence: "Yes, please,Oui", or 1,250."""
-        if not self.table.separator:
-            return False
-        written = self.table.separator.join(row[: needed + 1])
-        in_a_number = self.table.separator == "," and re.search(r"\D \D?\d{1,3},\d{3}\b", written)
-        return any(cell[:1] == " " and cell.strip() for cell in row[1 : needed + 1]) or bool(
-            in_a_number
-        )
+def _names_languages(survey: Survey) -> bool:
+    return len(set(filter(None, map(headers.language, survey.names)))) > 1
 
 
-def _add(corpus: Corpus, opened: _Opened, places: tuple[int, int], of_table: str) -> None:
+def _is_like(survey: Survey, chief: Survey) -> bool:
+    """A workbook or a zip may also hold marks, credits or instructions."""
+    if _names_languages(chief):
+        return _names_languages(survey)
+    return set(survey.names) == set(chief.names) and survey.usual_width == chief.usual_width
+
+
+def _places(survey: Survey, options: Options) -> tuple[int, int]:
+    if options.columns:
+        return choosing.given(options.columns, survey.names)
+    return choosing.chosen(survey.table.name, survey.names, survey.sample, options.languages)
+
+
+def _add(
+    corpus: Corpus, survey: Survey, places: tuple[int, int], of_table: str, wanted: Sequence[str]
+) -> None:
     source_place, target_place = places
-    needed, separator = max(places) + 1, opened.table.separator
-    sides = [opened.names[place] for place in places] if opened.header else None
-    links = next(
-        (p for p in range(len(opened.names)) if p not in places and _has_links(opened, p)), None
-    )
-    for number, row in enumerate(opened.rows, 1):
+    needed, separator = max(places) + 1, survey.table.separator
+    sides = tuple(survey.names[place] for place in places) if survey.header else ()
+    others = [p for p in range(len(survey.names)) if p not in places and survey.cells(p)]
+    links = [p for p in others if p > 1 and all(map(LINKS.fullmatch, survey.cells(p)))][:1]
+    direction = _Direction.of(survey, others, places, wanted)
+    for number, row in enumerate(survey.rows, 1):
         source = target = ""
         if len(row) >= needed:
             source, target = tidy(row[source_place]), tidy(row[target_place])
         if not (source and target) and not "".join(row).strip():
             reason = NOT_DATA[0]
-        elif number <= opened.start or [source, target] == sides:
+        elif number <= survey.start or (source, target) == sides:
             reason = NOT_DATA[1]
-        elif not (source and target):
+        elif (target, source) == sides:  # from here on they stand the other way round
+            reason, source_place, target_place = NOT_DATA[1], target_place, source_place
+        elif not (source and target) or source in NO_VALUE or target in NO_VALUE:
             reason = "a side is missing"
-        elif separator and len(row) > needed and opened.has_extra_cell(row, needed):
+        elif separator and len(row) > needed and survey.has_extra_cell(row, needed):
             reason = f"more cells than other rows, perhaps an unquoted {separator!r}"
         elif len(source) > limits.MAX_CHARACTERS or len(target) > limits.MAX_CHARACTERS:
             reason = f"over {limits.MAX_CHARACTERS:,} characters"
-        else:
-            corpus.pairs.append((source, target))
-            if links is not None:
-                corpus.links.append(tidy("".join(row[links : links + 1])))
+        elif pair := direction.turned(row, source, target) if direction else (source, target):
+            corpus.pairs.append(pair)
+            for place in links:
+                corpus.links.append(tidy("".join(row[place : place + 1])))
             continue
+        else:
+            reason = "in other languages"
         corpus.skipped[reason].append(f"{number}{of_table}")
 
 
-def _has_links(opened: _Opened, place: int) -> bool:
-    cells = [row[place] for row in opened.sample if row[place:] and row[place]]
-    return bool(cells) and place >= 2 and all(map(LINKS.fullmatch, cells))
+@dataclass(frozen=True)
+class _Direction:
+    """For a table in which each row says its own two languages, as a saved phrasebook does."""
 
+    places: tuple[int, ...]  # of the source's language, and of the target's
+    languages: tuple[str | None, ...]  # those to keep
 
-def _width(row: Row) -> int:
-    width = len(row)
-    while width and not row[width - 1].strip():
-        width -= 1
-    return width
+    @classmethod
+    def of(
+        cls, survey: Survey, others: list[int], sides: tuple[int, int], wanted: Sequence[str]
+    ) -> "_Direction | None":
+        places = [p for p in others if all(map(headers.language, set(survey.cells(p))))]
+        if len(places) != 2:
+            return None
+        places.sort(reverse=sides[0] > sides[1])
+        rows = zip(*(map(headers.language, survey.cells(place)) for place in places), strict=False)
+        usual = Counter(rows).most_common(1)[0][0]
+        is_backwards = tuple(map(headers.language, wanted)) == usual[::-1]
+        return cls(tuple(places), usual[::-1] if is_backwards else usual)
+
+    def turned(self, row: Row, source: str, target: str) -> Pair | None:
+        own = tuple(headers.language("".join(row[place : place + 1])) for place in self.places)
+        if own == self.languages:
+            return source, target
+        return (target, source) if own[::-1] == self.languages else None

@@ -52,7 +52,7 @@ def json_rows(name: str, text: str) -> Named:
         raise UserError(f"Line {error.lineno:,} of {name} is not JSON: {error.msg}.") from error
     except RecursionError:
         raise UserError(f"{name} is nested too deeply.") from None
-    records = _records(values[0]) if len(values) == 1 else values
+    records = list(_innermost(_records(values[0]) if len(values) == 1 else values))
     if all(isinstance(record, list) for record in records):
         return None, [list(map(_cell, record)) for record in records]
     return _table([dict(_flat(record)) for record in records])
@@ -62,9 +62,8 @@ def _records(document: Any) -> list[Any]:
     """Of a document that is a list of records, holds one, is whole columns, or is a dictionary."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else []
-    for member in document.values():
-        if isinstance(member, list) and member and isinstance(member[0], dict | list):
-            return member
+    if _inner_records(document):
+        return [document]
     if all(isinstance(member, list) for member in document.values()):
         document = {key: dict(enumerate(column)) for key, column in document.items()}
     if not all(isinstance(member, dict) for member in document.values()):
@@ -73,6 +72,19 @@ def _records(document: Any) -> list[Any]:
     if len(first) <= len(document):  # a record for each id
         return list(document.values())
     return [{key: column.get(row) for key, column in document.items()} for row in first]
+
+
+def _innermost(records: list[Any]) -> Iterator[Any]:
+    """A record that holds lists of records, as a lesson holds its cards, gives way to them."""
+    for record in records:
+        inner = _inner_records(record)
+        yield from _innermost(inner) if inner else [record]
+
+
+def _inner_records(record: Any) -> list[Any]:
+    members = record.values() if isinstance(record, dict) else ()
+    lists = (member for member in members if isinstance(member, list))
+    return [each for member in lists for each in member if isinstance(each, dict | list)]
 
 
 def _flat(value: Any, path: str = "") -> Iterator[tuple[str, str]]:
@@ -98,6 +110,9 @@ def tmx_rows(name: str, text: str) -> Named:
         }
         for unit in root.iterfind(".//{*}tu")
     ]
+    tags = {tag for unit in units for tag in unit}
+    if all(len({tag[:2] for tag in unit}) == len(unit) for unit in units) and len(tags) > 2:
+        units = [{tag.split("-")[0]: text for tag, text in unit.items()} for unit in units]  # en-GB
     source = next((header.get("srclang", "") for header in root.iterfind("{*}header")), "")
     return _table(units, first=source.lower())
 
@@ -115,7 +130,7 @@ def _table(records: list[dict[str, str]], first: str = "") -> Named:
     in_order = {
         key: None for record in [max(records, key=len, default={}), *records] for key in record
     }
-    keys = sorted(in_order, key=lambda key: key != first)
+    keys = sorted(in_order, key=lambda key: key not in (first, first.split("-")[0]))
     ends = [key.rpartition(".")[2] for key in keys]  # "translation.en" is known as "en"
     names = [end if ends.count(end) == 1 else key for key, end in zip(keys, ends, strict=True)]
     return names, [[record.get(key, "") for key in keys] for record in records]

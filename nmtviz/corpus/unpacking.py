@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import lzma
+import mimetypes
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
@@ -40,7 +41,9 @@ def unpack(path: Path) -> list[tuple[str, bytes]]:
 def _is_corpus(member: zipfile.ZipInfo) -> bool:
     name = PurePosixPath(member.filename.lower())
     aside = any(part.startswith(("_", ".", "readme", "licen")) for part in name.parts)
-    return not (member.is_dir() or aside or name.suffix in _NOT_CORPORA)
+    is_media = (mimetypes.guess_type(name.name)[0] or "").startswith(("image", "audio", "video"))
+    is_media = is_media and len(name.suffix) > len(".fr")  # a side's ending is a language's code
+    return not (member.is_dir() or aside or is_media or name.suffix in _NOT_CORPORA)
 
 
 def check_size(name: str, size: int) -> None:

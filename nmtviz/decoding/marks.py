@@ -7,12 +7,15 @@ from nmtviz.text.labels import Labels
 from nmtviz.text.sightings import Sightings, key
 
 RARE = 20  # sightings, below which a word is more often wrong than right
-SPELT_OUT = 3  # pieces; without counts, only a copy this long is surely not a word it knows
+SPELT_OUT = 3  # pieces; without counts, only a word this long is surely not one that it knows well
 
 
 def of_source(source: Labels, sightings: Sequence[Sightings]) -> list[Mark]:
     if not sightings:
-        return []
+        sized = zip(source.words[:-1], source.spans, source.sizes.tolist(), strict=False)
+        return [
+            Mark(w, span, "rare", None) for w, span, size in sized if size >= SPELT_OUT and key(w)
+        ]
     counted = zip(source.words[:-1], source.spans, strict=False)
     return [
         Mark(word, span, "rare", seen)

@@ -24,7 +24,7 @@ def notes(
     )
     if unseen:
         named = " ".join(list(unseen)[:MOST_CHARACTERS_NAMED])
-        yield f"The model has hardly ever seen these characters: {named}"
+        yield f"The model has hardly ever seen these characters: “{named}”"
     if _is_in_target_language(source, vocabulary):
         reads, writes = languages
         if reads.istitle():

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from nmtviz import limits
-from nmtviz.decoding import describe, internals
+from nmtviz.decoding import describe, internals, marks
 from nmtviz.decoding.alternatives import alternatives
 from nmtviz.decoding.batching import batches, device_of
 from nmtviz.decoding.edits import UNCONSTRAINED, Constraints, checked_pieces, constraints
@@ -18,7 +18,7 @@ from nmtviz.decoding.trace import Trace
 from nmtviz.errors import UserError
 from nmtviz.limits import DEFAULT_BEAM
 from nmtviz.model.protocol import Model
-from nmtviz.results import NO_EDITS, Alternative, Edits, Internals, Translation
+from nmtviz.results import NO_EDITS, Alternative, Edits, Internals, Mark, Translation
 from nmtviz.runtime import devices
 from nmtviz.runtime.inference import for_inference
 from nmtviz.store import checkpoint
@@ -158,6 +158,13 @@ class Translator:
         if len(encoded.ids) > limits.MAX_PIECES:
             raise UserError(f"That is too long: the limit is {limits.MAX_PIECES} word pieces.")
         return encoded
+
+    def unseen(self, text: str) -> list[Mark] | None:
+        """The words of a source that training never showed it. None if its file has no counts."""
+        if not self.stored.sightings:
+            return None
+        rare = marks.of_source(Labels(self.vocabulary.encode(text)), self.stored.sightings)
+        return [mark for mark in rare if mark.seen == 0]
 
     def fits(self, text: str) -> bool:
         """Whether `text` is within the limits."""

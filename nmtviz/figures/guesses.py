@@ -28,7 +28,7 @@ def ranked(translation: Translation, chosen: int, read_backs: Sequence[str] = ()
                 el("span", "target", marking.against(guess, guesses[0], brief), cut),
                 gloss and el("span", "source gloss", gloss),
             ),
-            el("span", "score", f"{guess.score:.2f}".replace("-", "−"), title=_about(guess)),
+            el("span", "score", _score(guess), title=_about(guess)),
             data_send={"choose": rank},
             aria_pressed=str(rank == chosen).lower(),
         )
@@ -39,6 +39,10 @@ def ranked(translation: Translation, chosen: int, read_backs: Sequence[str] = ()
     title = el("span", "", edited(findings.edits(translation)), about)
     head = el("p", "label head", title, el("span", "", "Score (0 is best)"))
     return el("div", "guesses", head, (row(*each) for each in enumerate(guesses)))
+
+
+def _score(guess: Hypothesis) -> str:
+    return f"{guess.score:z.2f}".replace("-", "−")
 
 
 def _about(guess: Hypothesis) -> str:
@@ -55,8 +59,11 @@ def versus_greedy(best: Hypothesis, greedy: Hypothesis) -> Html:
     pairs = list(zip(best.words, greedy.words, strict=False))
     at = next((i for i, (ours, theirs) in enumerate(pairs) if ours != theirs), len(pairs) - 1)
     outcome = "worse" if greedy.score < best.score else "better"
+    scored = (
+        f"a little {outcome}" if _score(greedy) == _score(best) else f"{outcome} ({_score(greedy)})"
+    )
     return join(
-        f"Always taking the likeliest next word would have scored {outcome} ({greedy.score:.2f}): ",
+        f"Always taking the likeliest next word would have scored {scored}: ",
         f"at word {at + 1} it takes ",
         target_word(greedy.words[at]),
         ", not ",

@@ -60,9 +60,10 @@ def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
         notes = map(_dots, inside.backward)
         rows.append(row("backward", "Backward reader.", "Notes on all that follows.", notes))
     if inside.scores and guess.alignment:
+        gaps = [[f"{e - max(step):z.1f}" for e in step] for step in inside.scores]
         scores = (
-            el("span", "", data_frames={"textContent": [f"{e:.1f}" for e in column]})
-            for column in zip(*inside.scores, strict=True)
+            el("span", "", data_frames={"textContent": list(column)})
+            for column in zip(*gaps, strict=True)
         )
         shares = (
             [
@@ -72,9 +73,11 @@ def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
             for column in zip(*guess.alignment, strict=True)
         )
         rows.append(
-            row("scores", "Scores.", "How well each piece suits the writer's memory.", scores)
+            row("scores", "Scores.", "How far each is behind the piece that fits best.", scores)
         )
-        rows.append(row("weights", "Attention.", "The scores as shares of 100%.", shares))
+        rows.append(
+            row("weights", "Attention.", "Each point behind divides a share by 2.7.", shares)
+        )
         context = [
             told("context", "The blend.", "All the notes, mixed in those shares."),
             _changing(inside.contexts),

@@ -170,7 +170,6 @@ def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], key: str, words:
         "tickvals": list(map(middle, first)),
         "ticktext": ["{from}–{to}<br>({pairs})".format(**band) for band in first],
         "range": [0, end := max(first[-1]["to"], words) + 1],
-        "tickangle": 0,
     }
     highest = max(band[key] for own in bands.values() for band in own)
     label = f"Your sentence: {counted(words, 'word')}"

@@ -91,7 +91,8 @@ def view(nodes: Sequence[Node], chosen: int = 0, edits: str = "") -> Html:
     ended = Counter(node.step for node in nodes if node.word == END_MARK)
 
     def caption(step: int) -> str:
-        counts = {"dropped": dropped[step], "finished": ended[step]}
+        finished = sum(count for at, count in ended.items() if at <= step)
+        counts = {"dropped here": dropped[step], "finished so far": finished}
         events = ", ".join(f"{count} {event}" for event, count in counts.items() if count)
         return f"Step {step + 1} of {steps}: {events}" if events else f"Step {step + 1} of {steps}"
 

@@ -7,6 +7,7 @@ from nmtviz.figures.markup import Html, bars, button, edited, el, flowing, join,
 from nmtviz.lesson import differences, findings
 from nmtviz.lesson.wording import percent
 from nmtviz.results import Alternative, Hypothesis, Translation
+from nmtviz.text.words import END_MARK
 
 SURPRISING = 0.05
 Result = tuple[Translation, Hypothesis]
@@ -29,7 +30,9 @@ def touchable(result: Result, original: Hypothesis, picked: int | None, menu: Ht
             )
             for i, word in enumerate(guess.words[:-1])
         )
-        return el("div", "touch", el("p", "how", others), el("div", "chips", row), menu)
+        return el(
+            "div", "touch", el("p", "how", el("span", "", others)), el("div", "chips", row), menu
+        )
     how = el(
         "span",
         "how",
@@ -50,14 +53,16 @@ def touchable(result: Result, original: Hypothesis, picked: int | None, menu: Ht
     return el("div", "touch long" if long else "touch", drawing, menu)
 
 
-def menu(options: Sequence[Alternative], meanings: Sequence[str]) -> Html:
-    glosses = [el("span", "source gloss", text.rstrip(".!?").lower(), " ") for text in meanings]
+def menu(options: Sequence[Alternative], meanings: Sequence[str], now: str) -> Html:
+    """`meanings` are the read-backs of where each option leads, and `now` is today's."""
+    glosses = [el("span", "source gloss", marking.text_against(m, now, True)) for m in meanings]
     rows = (
-        ([glosses[i : i + 1], target_word(option.text)], option.probability, {"option": i})
+        ([target_word(option.text), glosses[i : i + 1]], option.probability, {"option": i})
         for i, option in enumerate(options)
     )
+    about = "Its chances here, and what it would then say." if meanings else "Its chances here."
     close = button("×", {"word": -1}, "close", aria_label="Close")
-    heading = el("p", "label head", el("span", "", "Its chances here. Pick one."), close)
+    heading = el("p", "label head", el("span", "", about, " Pick one."), close)
     return el("div", "menu", heading, bars(rows), role="dialog", aria_label="Other words")
 
 
@@ -78,20 +83,36 @@ def before(original: Hypothesis, guess: Hypothesis, read_back: Sequence[str], hi
     )
 
 
-def surprise(forced: Translation, read_back: Sequence[str] = ()) -> Html:
-    """A translation that the user typed, marked where the model would not have written it."""
+def most_surprising(guess: Hypothesis) -> int | None:
+    worst = min(range(len(guess.words)), key=guess.probabilities.__getitem__)
+    return worst if guess.probabilities[worst] < SURPRISING else None
+
+
+def surprise(forced: Translation, instead: Sequence[Alternative], read_back: Sequence[str]) -> Html:
+    """A translation that the user typed, marked where the model would not have written it.
+
+    `instead` is what it could have written at the most surprising word.
+    """
     guess = forced.hypotheses[0]
-    odd = [i for i, chance in enumerate(guess.probabilities) if chance < SURPRISING]
     words = [
-        el("ruby", "", el("mark" if i in odd else "span", "", word), el("rt", "", percent(chance)))
-        for i, (word, chance) in enumerate(zip(guess.words, guess.probabilities, strict=True))
+        el(
+            "ruby",
+            "",
+            el("mark" if chance < SURPRISING else "span", "", word),
+            el("rt", "", percent(chance)),
+        )
+        for word, chance in zip(guess.words, guess.probabilities, strict=True)
     ]
     remark = join("Nothing here surprises the model.")
-    if odd:
-        worst = min(odd, key=guess.probabilities.__getitem__)
-        liked = [a for a in guess.alternatives[worst] if not guess.words[worst].startswith(a.text)]
-        expected = bool(liked) and [", where it expected ", target_word(liked[0].text)]
-        remark = join("Most surprising: ", target_word(guess.words[worst]), expected, ".")
+    if (worst := most_surprising(guess)) is not None:
+        word = guess.words[worst]
+        liked = [target_word(option.text) for option in instead if option.text != word][:1]
+        remark = join(
+            "Most surprising: ",
+            "that it ends here" if word == END_MARK else target_word(word),
+            liked and [", where it expected ", liked],
+            ".",
+        )
     return join(
         el("p", "target surprise", flowing(guess.text, guess.spans, words)),
         el(
@@ -105,7 +126,9 @@ def surprise(forced: Translation, read_back: Sequence[str] = ()) -> Html:
     )
 
 
-def pinned(old: Result, new: Result, read_backs: Sequence[Sequence[str]] = ((), ())) -> Html:
+def pinned(
+    old: Result, new: Result, read_backs: Sequence[Sequence[str]], models: Sequence[str]
+) -> Html:
     def card(name: str, own: Result, other: Result, read_back: Sequence[str]) -> Html:
         translation, guess = own
         drawing = guess.alignment and links.links(*own, links.HALF_WIDTH, 170)
@@ -122,5 +145,8 @@ def pinned(old: Result, new: Result, read_backs: Sequence[Sequence[str]] = ((), 
             drawing and alignment.pickable("", *own, drawing),
         )
 
-    cards = card("Pinned", old, new, read_backs[0]), card("Now", new, old, read_backs[1])
+    names = ["Pinned", "Now"]
+    if models[0] != models[1]:
+        names = [f"{name}: {model}" for name, model in zip(names, models, strict=True)]
+    cards = card(names[0], old, new, read_backs[0]), card(names[1], new, old, read_backs[1])
     return el("div", "twin pinned", cards)

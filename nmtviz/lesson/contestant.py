@@ -10,8 +10,9 @@ from nmtviz.lesson.comparison import Attempt
 from nmtviz.lesson.reading import Reading, reading
 from nmtviz.limits import DEFAULT_BEAM
 from nmtviz.model.config import ModelConfig
-from nmtviz.results import Alternative, Edits, Hypothesis, Internals, Translation
+from nmtviz.results import Alternative, Edits, Hypothesis, Internals, Mark, Translation
 from nmtviz.store.card import Card
+from nmtviz.text.words import split
 
 
 class Translates(Protocol):
@@ -39,6 +40,9 @@ class Translates(Protocol):
     def internals(self) -> Callable[..., Any]: ...
 
     @property
+    def unseen(self) -> Callable[..., Any]: ...
+
+    @property
     def summary(self) -> Callable[..., Any]: ...
 
 
@@ -56,7 +60,21 @@ class Contestant:
         edits: Edits | None = None,
     ) -> Translation:
         found = self.model.translate(text, beam, length_penalty, pieces, edits or Edits())
+        if self.reader and self.model.unseen("") is None:
+            guesses = [self._checked(text, guess, self.reader) for guess in found.hypotheses]
+            found = replace(found, hypotheses=guesses)
         return masking.translation(found)
+
+    @staticmethod
+    def _checked(source: str, guess: Hypothesis, reader: Translates) -> Hypothesis:
+        """A model that kept no word counts cannot tell what it made up, but its reader can."""
+        typed, marked = set(split(source.lower())), {mark.span for mark in guess.marks}
+        more = [
+            Mark(mark.word, mark.span, "copied" if mark.word.lower() in typed else "made up", None)
+            for mark in reader.unseen(guess.text) or ()
+            if mark.span not in marked and "-" not in mark.word  # "jonglez-vous" is two words
+        ]
+        return replace(guess, marks=guess.marks + more)
 
     def force(
         self, text: str, typed: str, length_penalty: float, pieces: bool, hide: tuple[int, ...] = ()

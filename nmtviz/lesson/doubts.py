@@ -38,8 +38,14 @@ def _placed(marks: Iterable[Mark], spans: Sequence[Span]) -> Doubts:
 
 
 def _reason(mark: Mark) -> str:
+    if mark.kind == "rare" and mark.seen is None:
+        return f"It hardly knows “{mark.word}”, and has to read it in fragments."
     if mark.kind == "rare":
         return f"It saw “{mark.word}” {counted(mark.seen or 0, 'time')} in training."
+    if mark.kind == "made up" and mark.seen is None:
+        return (
+            f"It seems to have made “{mark.word}” up: the model that reads it back never saw that."
+        )
     if mark.kind == "made up":
         return f"It made “{mark.word}” up: it never saw that word in training."
     return f"It only copied “{mark.word}”, which is right for a name and seldom otherwise."

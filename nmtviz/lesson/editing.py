@@ -21,6 +21,7 @@ class Outcome(NamedTuple):
     change: Change  # with the row at which its word now stands
     said: Phrase
     holds: bool
+    step: int = 0  # of the search, at which that word starts
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def _made(
         said = [*map(Target, chosen), " in place of ", Target(change.word)]
     else:
         said = ["Look at ", Source(before.source_words[change.look]), " for ", Target(change.word)]
-    return after, Outcome(change._replace(row=row), said, True)
+    return after, Outcome(change._replace(row=row), said, True, step)
 
 
 def added(edited: Edited, new: Change) -> tuple[Change, ...]:

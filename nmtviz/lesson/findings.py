@@ -7,7 +7,7 @@ import numpy as np
 
 from nmtviz.lesson.wording import Phrase, Source, Target, counted, listed, percent
 from nmtviz.results import Hypothesis, Translation
-from nmtviz.text.words import END_MARK, is_word
+from nmtviz.text.words import END_MARK, LATEST, UNSPACED, is_word
 
 MOSTLY = 0.5
 CLEAR = 0.4  # a top weight from which a word counts as looking at one place
@@ -77,9 +77,18 @@ def reordering(translation: Translation, guess: Hypothesis, run: list[tuple[int,
     while low <= tops[last + 1] <= high and is_word(guess.words[last + 1]):
         last += 1
     spans = translation.source_spans
-    before = translation.source[spans[low][0] : spans[high][1]]
-    after = guess.text[guess.spans[first][0] : guess.spans[last][1]]
+    before = _whole_words(translation.source, spans[low][0], spans[high][1])
+    after = _whole_words(guess.text, guess.spans[first][0], guess.spans[last][1])
     return [Source(before), " → ", Target(after)]
+
+
+def _whole_words(text: str, start: int, end: int) -> str:
+    """A stretch of pieces may begin or end inside a word."""
+    for found in LATEST.word.finditer(text):
+        first, last = found.span(2)
+        if first < end and start < last and not UNSPACED.match(found[2] or ""):
+            start, end = min(start, first), max(end, last)
+    return text[start:end]
 
 
 def ignored(translation: Translation, guess: Hypothesis) -> list[int]:
@@ -113,7 +122,8 @@ def remarks(translation: Translation, guess: Hypothesis) -> Iterator[tuple[str, 
             for i in unsure(guess)
         ],
         "Hardly knew": [
-            [Source(word), f" (seen {counted(seen or 0, 'time')})"] for word, seen in rare.items()
+            [Source(word), "" if seen is None else f" (seen {counted(seen, 'time')})"]
+            for word, seen in rare.items()
         ],
         "Made up": [[Target(mark.word)] for mark in guess.marks if mark.kind == "made up"],
         "Only copied": [[Target(mark.word)] for mark in guess.marks if mark.kind == "copied"],

@@ -30,7 +30,7 @@ def reading(guess: Hypothesis, read_back: str, forced: Translation) -> Reading:
     original = forced.hypotheses[0]
     # The writer's marks and the reader's each know of words that the other's file may not.
     unknown = {mark.word.lower() for mark in guess.marks if mark.kind == "copied"}
-    unknown |= {mark.word.lower() for mark in forced.source_marks}
+    unknown |= {mark.word.lower() for mark in forced.source_marks if mark.seen is not None}
     places = [i for i, word in enumerate(original.words) if is_word(word)]
     capitalised = [i for i in places[1:] if original.words[i][0].isupper()]
     names = capitalised if len(capitalised) < len(places) / 2 else []  # a name should be copied

@@ -1,5 +1,6 @@
 """A view together with the models: the results that it asks for, and where a click leads."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -103,6 +104,27 @@ class Scene:
                 pinned = replace(view, pinned=None, translation=None, own="").address
                 return view.with_(pinned=pinned if on else None)
         return view
+
+    def with_pieces(self, pieces: bool) -> View:
+        """The same guess and edits, counted in pieces or in words. Lapsed changes are dropped."""
+        scene = self.at(self.view.with_(pieces=pieces))
+        spans = scene.unedited.source_spans[:-1]
+
+        def columns(column: int) -> list[int]:
+            start, end = self.unedited.source_spans[column]
+            return [j for j, span in enumerate(spans) if span[0] < end and start < span[1]]
+
+        hide = tuple(j for column in self.view.hide for j in columns(column))
+        scene = self.at(replace(scene.view, hide=hide, guess=1))
+        for change, _, holds, step in self.edited.outcomes:
+            if holds:
+                guesses = scene.translation.hypotheses
+                guess = guesses[min(change.rank, len(guesses) - 1)]
+                row = bisect_right(guess.starts, step) - 1
+                look = None if change.look is None else next(iter(columns(change.look)), None)
+                moved = change._replace(row=row, word=guess.words[row], look=look)
+                scene = self.at(replace(scene.view, changes=(*scene.view.changes, moved)))
+        return replace(scene.view, guess=self.view.guess)
 
     def _changed(self, change: Change) -> View:
         changes = editing.added(self.edited, change)

@@ -13,6 +13,7 @@ PAD, UNKNOWN, START, END = range(4)
 RESERVED = 300  # room for those four, the 256 bytes and the digits
 OFTEN = 5  # sightings that make a word worth up to three pieces of a small vocabulary
 LONGEST = 20  # characters in a piece
+PIECES_PER_WORD = 3  # for each common word, so that a small corpus gets a small vocabulary
 
 
 def learn_pieces(words: Counter[str], size: int) -> bytes:
@@ -23,7 +24,8 @@ def learn_pieces(words: Counter[str], size: int) -> bytes:
     """
     characters = set("".join(words))
     fixed = RESERVED + len(characters)
-    most = max(fixed, min(size, fixed + 3 * sum(count >= OFTEN for count in words.values())))
+    common = [word for word, count in words.items() if count >= OFTEN]
+    most = max(fixed, min(size, fixed + PIECES_PER_WORD * len(common)))
     numerals = "".join(sorted(c for c in characters if c.isnumeric() and not c.isalpha()))  # ⁶ ½
     merged = _train(words, model_type="bpe", vocab_size=most, required_chars=numerals)
     if most < size:  # there is room for everything

@@ -16,7 +16,7 @@ from nmtviz.lesson.match import Match
 from nmtviz.lesson.scene import Scene
 from nmtviz.lesson.view import View
 from nmtviz.results import NO_EDITS
-from nmtviz.text.words import is_word, length
+from nmtviz.text.words import length
 
 
 @dataclass(frozen=True)
@@ -129,8 +129,9 @@ def _by_length(scene: Scene) -> Screen:
 def _change_it(scene: Scene) -> Screen:
     result, menu, before = (scene.translation, scene.guess), None, None
     if options := scene.options:
-        meanings = scene.read_back([each.text if is_word(each.text) else "" for each in options])
-        menu = whatif.menu(options, meanings)
+        led_to = [scene.at(scene.after({"option": i})).guess.text for i in range(len(options))]
+        now, *meanings = scene.read_back([scene.guess.text, *led_to]) or [""]
+        menu = whatif.menu(options, meanings, now)
     original = scene.original if scene.is_edited else scene.guess
     if scene.is_edited:
         read_backs = [text for g in (original, scene.guess) for text in scene.read_back([g.text])]
@@ -147,12 +148,15 @@ def _own_translation(scene: Scene) -> Screen:
     if not any(map(str.isalnum, text)):
         raise UserError("Type a translation to see what the model makes of it.")
     forced = scene.contestant.force(view.text, text, view.penalty, view.pieces, view.hide)
+    guess, instead = forced.hypotheses[0], []
+    if (worst := whatif.most_surprising(guess)) is not None:
+        instead = scene.contestant.alternatives(view.text, guess, worst, view.pieces, forced.edits)
     aside = "Here the words are yours, so of your edits only hidden words apply."
     main = join(
         bool(view.changes) and el("p", "notice", aside),
-        whatif.surprise(forced, scene.read_back([text])),
+        whatif.surprise(forced, instead, scene.read_back([text])),
     )
-    return Screen(main, [(forced, forced.hypotheses[0])])
+    return Screen(main, [(forced, guess)])
 
 
 def _pin(scene: Scene) -> Screen:
@@ -166,7 +170,8 @@ def _pin(scene: Scene) -> Screen:
     prompt = el(
         "p", "prompt ask", "Now edit the sentence at the top. ", button("Unpin", {"pin": 0})
     )
-    return Screen(join(prompt, whatif.pinned(then, now, read_backs)), [now, then])
+    cards = whatif.pinned(then, now, read_backs, [old.model.name, scene.model.name])
+    return Screen(join(prompt, cards), [now, then])
 
 
 _SCREENS: dict[str, Callable[[Scene], Screen]] = {

@@ -27,4 +27,6 @@ def show() -> None:
         page.run()
     except UserError as error:
         components.notice("error", str(error))
-    components.page_state(visit.trail(), visit.view().presenter and page.title == "Tour")
+    components.page_state(
+        visit.trail(), page.title, visit.view().presenter and page.title == "Tour"
+    )

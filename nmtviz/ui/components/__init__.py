@@ -92,7 +92,7 @@ def text_box(key: str, label: str, text: str, store: Callable[[str], None], hint
         st.rerun()
 
 
-def page_state(trail: Trail, presenter: bool) -> None:
+def page_state(trail: Trail, page: str, presenter: bool) -> None:
     """Keeps the address and the browser's history in step with `trail`, and sets presenter mode."""
 
     def receive() -> None:
@@ -104,6 +104,7 @@ def page_state(trail: Trail, presenter: bool) -> None:
 
     data = {
         "address": trail.view.address,
+        "page": page,  # a change of page empties the address, which then has to be written again
         "steps": trail.steps,
         "session": st.session_state.setdefault("began", time.time()),
         "presenter": presenter,

@@ -14,7 +14,7 @@ export default function ({ data, setTriggerValue }) {
   const last = window.nmtvizPage;
   window.nmtvizPage = data;
   // Each step is one press of the Back button. A run of keystrokes is one step.
-  const write = last && data.steps > last.steps ? "pushState" : "replaceState";
+  const write = last?.page === data.page && data.steps > last.steps ? "pushState" : "replaceState";
   history[write](history.state, "", location.pathname + (data.address && `?${data.address}`));
   // A server that has restarted may know only the address that this page first opened at.
   if (last && last.session !== data.session) setTriggerValue("moved", { reconnected: last.address });

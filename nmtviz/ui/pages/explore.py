@@ -13,7 +13,7 @@ from nmtviz.lesson.match import Match
 from nmtviz.lesson.scene import Action, Scene
 from nmtviz.lesson.view import COMPARISONS, QUESTIONS, TABS
 from nmtviz.limits import MAX_BEAM, MAX_LENGTH_PENALTY
-from nmtviz.store.shelf import ModelFile
+from nmtviz.store.shelf import ModelFile, Shelf
 from nmtviz.ui import components, screens, sentence, shared, visit
 from nmtviz.ui.models import contestant, visitors_shelf
 
@@ -37,7 +37,7 @@ def show() -> None:
     if options.open:
         with options:
             sentence.model_picker(shelf, model)
-            st.toggle("Show word pieces", **visit.bound("pieces"))
+            _pieces_switch(shelf)
             _device(model)
 
     scene = Scene(trail.view, shelf, partial(contestant, shelf))
@@ -53,6 +53,18 @@ def show() -> None:
     if saving.open:
         with saving:
             _downloads(scene, shown)
+
+
+def _pieces_switch(shelf: Shelf) -> None:
+    def switch() -> None:
+        view, pieces = visit.view(), st.session_state.pieces
+        try:
+            visit.trail().go(Scene(view, shelf, partial(contestant, shelf)).with_pieces(pieces))
+        except UserError:  # the text is too long to have any edits
+            visit.change(pieces=pieces)
+
+    st.session_state.pieces = visit.view().pieces
+    st.toggle("Show word pieces", key="pieces", on_change=switch)
 
 
 def _device(model: ModelFile) -> None:
@@ -100,8 +112,11 @@ def _compare(scene: Scene) -> screens.Screen:
             )
         if comparison == "Grow a sentence" and len(match.stages) > 1:
             stage = visit.bound("stage", match.stage, gradual=True)
-            st.markdown("Length", width="content")
-            st.slider("Length", 1, len(match.stages), label_visibility="collapsed", **stage)
+            with st.container(
+                horizontal=True, vertical_alignment="center", wrap=False, key="stage"
+            ):
+                st.markdown("Length", width="content")
+                st.slider("Length", 1, len(match.stages), label_visibility="collapsed", **stage)
     return _drawn(scene)
 
 
