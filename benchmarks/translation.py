@@ -27,7 +27,10 @@ def seconds(function: Callable[..., object], *arguments: object) -> float:
 
 def by_command(sources: list[str]) -> list[str]:
     command = [sys.executable, "-m", "nmtviz", "translate"]
-    return subprocess.check_output(command, input="\n".join(sources), text=True).splitlines()
+    done = subprocess.run(
+        command, input="\n".join(sources), text=True, capture_output=True, check=True
+    )
+    return done.stdout.splitlines()
 
 
 def report(name: str, ours: list[float], theirs: dict[object, list[float]]) -> None:

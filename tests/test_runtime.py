@@ -100,3 +100,16 @@ def test_without_the_private_kernels_the_results_are_the_same(english, monkeypat
 def test_a_torch_that_cannot_name_the_cpus_abilities_uses_float32(monkeypatch):
     monkeypatch.delattr(torch.cpu, "get_capabilities", raising=False)
     assert not devices.gains_from_bfloat16(torch.device("cpu"))
+
+
+@pytest.mark.parametrize("kernels", ["all", "public"])
+@settings(max_examples=5)
+@given(seed=st.integers(0, 99), rows=st.integers(1, 9))
+def test_the_rounded_readout_is_close_to_the_plain_one(english, kernels, seed, rows):
+    layer = english.network.readout.E
+    x = torch.randn(rows, layer.in_features, generator=torch.Generator().manual_seed(seed))
+    with pytest.MonkeyPatch.context() as patch, torch.inference_mode():
+        if kernels == "public":
+            patch.setattr(packing, "_works", lambda _: False)
+        rounded, plain = packing.PackedLinear(layer, torch.bfloat16, torch.bfloat16)(x), layer(x)
+    assert (rounded - plain).abs().max() < 0.02 * plain.abs().max()

@@ -56,8 +56,11 @@ def _likeliest(name: str, data: bytes) -> list[str]:
 
 
 def _check_same(name: str, data: bytes, first: str, second: str) -> None:
-    readings = (data.decode(encoding, "replace").split("\n") for encoding in (first, second))
-    for number, (here, there) in enumerate(zip(*readings, strict=False), 1):
+    texts = [data.decode(encoding, "replace") for encoding in (first, second)]
+    if texts[0] == texts[1] or _first_garbled(texts[1]) is not None:
+        return
+    lines = zip(*(text.split("\n") for text in texts), strict=False)
+    for number, (here, there) in enumerate(lines, 1):
         if here != there:
             raise UserError(
                 f"Line {number:,} of {name} could be “{here.strip()[:60]}” ({first}) or "
@@ -68,15 +71,21 @@ def _check_same(name: str, data: bytes, first: str, second: str) -> None:
 def _check_not_garbled(name: str, data: bytes, text: str, encoding: str) -> None:
     as_utf8 = data.decode("utf-8", "replace")
     stray = as_utf8.count("\ufffd")
-    proper = len(as_utf8) - len(as_utf8.encode("ascii", "ignore")) - stray
-    if proper >= stray:
-        place = as_utf8.find("\ufffd")
-        if place < 0:
-            raise UserError(f"{name} is UTF-8, and would be garbled as {encoding}.")
-        line = as_utf8.count("\n", 0, place) + 1
+    if not stray:
+        raise UserError(f"{name} is UTF-8, and would be garbled as {encoding}.")
+    if stray <= _beyond_ascii(as_utf8) / 2:
+        line = as_utf8.count("\n", 0, as_utf8.find("\ufffd")) + 1
         raise UserError(f"{name} is UTF-8, but line {line:,} has a byte that is not. Retype it.")
-    odd = list(_ODD_LETTER.finditer(text))
-    garbled = odd[0] if len(odd) > _MOSTLY * (stray + proper) else _C1_CONTROL.search(text)
-    if garbled:
-        line = text.count("\n", 0, garbled.start()) + 1
+    if (place := _first_garbled(text)) is not None:
+        line = text.count("\n", 0, place) + 1
         raise UserError(f"Line {line:,} of {name} comes out garbled as {encoding}. {_ADVICE}.")
+
+
+def _first_garbled(text: str) -> int | None:
+    odd = list(_ODD_LETTER.finditer(text))
+    found = odd[0] if len(odd) > _MOSTLY * _beyond_ascii(text) else _C1_CONTROL.search(text)
+    return found.start() if found else None
+
+
+def _beyond_ascii(text: str) -> int:
+    return len(text) - len(text.encode("ascii", "ignore"))

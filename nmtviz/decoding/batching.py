@@ -12,7 +12,7 @@ from nmtviz.model.protocol import Model
 from nmtviz.text.labels import Encoded
 from nmtviz.text.pieces import PAD
 
-BATCH_PIECES = 16_000  # source pieces times beam width, in one batch
+BATCH_PIECES = 24_000  # source pieces times beam width, in one batch
 READOUT_COST = 20  # scoring the vocabulary takes as much memory as this many more source pieces
 
 

@@ -10,7 +10,7 @@ from nmtviz.lesson.differences import missing
 from nmtviz.results import Hypothesis, Translation
 from nmtviz.text.words import Span, is_word
 
-UNLIKELY = 0.001  # chosen with benchmarks/verdicts.py
+UNLIKELY = 0.0005  # chosen with benchmarks/verdicts.py
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from torch.nn import functional
 
 Product = Callable[[Tensor], Tensor]
 Kernel = Callable[[Tensor, Tensor | None], Product]  # from a weight and a bias
-INT8_MAX = 127
+INT8_MAX, MIDDLE = 127, 128  # the middle of a byte's range stands for zero
+TINY = 1e-12  # in place of a scale of zero
 TYPICAL_ROWS = 8  # the layout suits a beam; a whole batch loses nothing by it
 
 
@@ -35,14 +36,15 @@ class PackedLinear(nn.Module):
         return self._product(x)
 
     def _packed(self) -> Product:
-        weight = self.layer.weight.detach().to(self.dtype)
-        bias = None if self.layer.bias is None else self.layer.bias.detach().to(self.dtype)
-        if self.dtype != torch.float32:
-            product, dtype, answer = packed(weight, bias), self.dtype, self.answer
-            return lambda x: product(x.to(dtype)).to(answer)
-        if _works(_fbgemm) and _is_int8(weight):
-            return _fbgemm(weight, bias)
-        return packed(weight, bias)
+        weight, dtype, answer = self.layer.weight.detach(), self.dtype, self.answer
+        bias = None if self.layer.bias is None else self.layer.bias.detach()
+        if dtype == torch.float32:
+            kernel = _fbgemm if _works(_fbgemm) and _is_int8(weight) else packed
+            return kernel(weight, bias)
+        if answer == torch.bfloat16 and _works(_eight_bit) and _is_int8(weight):
+            return _eight_bit(weight, bias)
+        product = packed(weight.to(dtype), None if bias is None else bias.to(dtype))
+        return lambda x: product(x.to(dtype)).to(answer)
 
 
 def packed(weight: Tensor, bias: Tensor | None = None) -> Product:
@@ -78,8 +80,37 @@ def _fbgemm(weight: Tensor, bias: Tensor | None) -> Product:
     return product
 
 
+def _eight_bit(weight: Tensor, bias: Tensor | None) -> Product:
+    """Rounds its input to 255 levels, which costs about as much as its answer's bfloat16 does."""
+    scales = _scales(weight)
+    matrix = torch.ops.onednn.qlinear_prepack((weight / scales[:, None]).round().char(), None)
+    unshifted = torch.zeros_like(scales, dtype=torch.long)
+
+    def product(x: Tensor) -> Tensor:
+        step = float(x.abs().max().clamp(min=TINY)) / INT8_MAX
+        levels = (x / step + MIDDLE).round().byte()
+        answer: Tensor = torch.ops.onednn.qlinear_pointwise(
+            levels,
+            step,
+            MIDDLE,
+            matrix,
+            scales,
+            unshifted,
+            bias,
+            1.0,
+            0,
+            torch.bfloat16,
+            "none",
+            [],
+            "",
+        )
+        return answer
+
+    return product
+
+
 def _scales(weight: Tensor) -> Tensor:
-    return weight.abs().amax(1).clamp(min=1e-12) / INT8_MAX
+    return weight.abs().amax(1).clamp(min=TINY) / INT8_MAX
 
 
 def _is_int8(weight: Tensor) -> bool:
@@ -90,8 +121,9 @@ def _is_int8(weight: Tensor) -> bool:
 
 @cache
 def _works(kernel: Kernel) -> bool:
-    weight, bias, x = torch.tensor([[127.0, 1.0], [-3.0, 127.0]]), torch.ones(2), torch.ones(1, 2)
+    """The first row also catches a processor whose 8-bit sums overflow."""
+    weight, bias, x = torch.tensor([[127.0, 127.0], [-3.0, 127.0]]), torch.ones(2), torch.ones(1, 2)
     try:
-        return torch.allclose(kernel(weight, bias)(x), _public(weight, bias)(x))
+        return torch.allclose(kernel(weight, bias)(x).float(), _public(weight, bias)(x))
     except (AttributeError, RuntimeError, TypeError):
         return False
