@@ -14,7 +14,7 @@ from torch.nn import functional
 
 Product = Callable[[Tensor], Tensor]
 Kernel = Callable[[Tensor, Tensor | None], Product]  # from a weight and a bias
-INT8_MAX, MIDDLE = 127, 128  # the middle of a byte's range stands for zero
+INT8_MAX, BYTE_MAX = 127, 255
 TINY = 1e-12  # in place of a scale of zero
 TYPICAL_ROWS = 8  # the layout suits a beam; a whole batch loses nothing by it
 
@@ -81,18 +81,20 @@ def _fbgemm(weight: Tensor, bias: Tensor | None) -> Product:
 
 
 def _eight_bit(weight: Tensor, bias: Tensor | None) -> Product:
-    """Rounds its input to 255 levels, which costs about as much as its answer's bfloat16 does."""
+    """Rounds its input to 256 levels, which costs about as much as its answer's bfloat16 does."""
     scales = _scales(weight)
     matrix = torch.ops.onednn.qlinear_prepack((weight / scales[:, None]).round().char(), None)
     unshifted = torch.zeros_like(scales, dtype=torch.long)
 
     def product(x: Tensor) -> Tensor:
-        step = float(x.abs().max().clamp(min=TINY)) / INT8_MAX
-        levels = (x / step + MIDDLE).round().byte()
+        low, high = min(0.0, float(x.min())), max(TINY, float(x.max()))
+        step = (high - low) / BYTE_MAX
+        zero = round(-low / step)
+        levels = (x / step + zero).round().clamp(0, BYTE_MAX).byte()
         answer: Tensor = torch.ops.onednn.qlinear_pointwise(
             levels,
             step,
-            MIDDLE,
+            zero,
             matrix,
             scales,
             unshifted,

@@ -34,8 +34,7 @@ def read_run(path: Path) -> dict[str, Any]:
 
 def is_safetensors(path: Path) -> bool:
     with path.open("rb") as raw:
-        length = int.from_bytes(raw.read(_LENGTH_BYTES), "little")
-        return length < 2**32 and raw.read(1) == b"{"  # text has no four zero bytes
+        return raw.read(_LENGTH_BYTES + 1).endswith(b"\0{")  # a length's top byte is zero
 
 
 def card_in(header: dict[str, Any]) -> Card:

@@ -20,6 +20,6 @@ def test_the_command_has_the_models_the_theme_and_the_safe_defaults(tmp_path, vi
         page = visit(server.url(text="The door is red."))
         expect(answer(page)).to_have_text(expected)
         expect(page.locator(".matrix .ytick").first).to_be_visible()
-        expect(page.get_by_role("tab", name="Alignment")).to_have_css("color", "rgb(28, 102, 201)")
+        expect(page.get_by_role("tab", name="Alignment")).to_have_css("color", "rgb(59, 66, 82)")
         assert listens_on(server) == {"127.0.0.1"}
         assert status(server, "GET", "/", Host="other.example") == 400

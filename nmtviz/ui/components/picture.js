@@ -10,17 +10,20 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root ??= parentElement.appendChild(Object.assign(document.createElement("div"), { className: "nv" }));
   window.plotlyLoaded ??= loadPlotly();
   mount(root, data.html, (action) => setTriggerValue("action", action), window.plotlyLoaded);
-  markTyped(root.querySelector("template.typed"));
+  markTyped();
+  window.nmtvizMarkTyped = markTyped; // for the box to call, if its text comes after the answer
 }
 
 // A text area cannot hold marks, so they are drawn on a see-through copy of its text that lies over it.
-function markTyped(typed) {
+function markTyped() {
+  const typed = document.querySelector("template.typed");
   const box = typed && document.querySelector(".st-key-sentence textarea");
   if (!box) return;
   box.parentElement.querySelector(".mirror")?.remove();
   if (typed.content.textContent !== box.value || !typed.content.children.length) return;
-  const mirror = Object.assign(document.createElement("div"), { className: `${box.className} mirror` });
+  const mirror = Object.assign(document.createElement("div"), { className: `${box.className} mirror`, ariaHidden: "true" });
   mirror.append(typed.content.cloneNode(true));
+  all(mirror, ".doubt").forEach((mark) => mark.removeAttribute("tabindex"));
   box.after(mirror);
   box.addEventListener("input", () => mirror.remove(), { once: true });
   box.onpointermove = box.onpointerup = ({ clientX: x, clientY: y }) => {

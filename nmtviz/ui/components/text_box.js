@@ -13,6 +13,7 @@ export default function ({ data, parentElement, setStateValue }) {
     box.timer = setTimeout(send, data.delay);
   };
   fit();
+  window.nmtvizMarkTyped?.();
 
   function text() {
     return box.value.slice(0, data.longest).toWellFormed?.() ?? box.value.slice(0, data.longest);
