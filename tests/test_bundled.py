@@ -8,17 +8,18 @@ from support import TOP
 
 from nmtviz.corpus import tasks
 from nmtviz.lesson import examples, findings
+from nmtviz.model.config import PRESETS
 from nmtviz.store import files
 from nmtviz.text.words import bare
 from nmtviz.training.recipe import read_recipe
 
-NAMES = ["en-fr-attention", "en-fr-baseline", "fr-en-attention", "dates"]
+NAMES = ["en-fr-attention", "en-fr-baseline", "fr-en-attention", "en-fr-paper", "dates"]
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_model_is_small_credited_scored_and_made_by_its_recipe(bundled, name):
     model, recipe = bundled(name), read_recipe(TOP / "checkpoints" / f"{name}.toml")
-    assert files.model_file(name).stat().st_size <= 13 * 2**20
+    assert files.model_file(name).stat().st_size <= (6 if name == "en-fr-paper" else 13) * 2**20
     assert (model.config, model.card.languages) == (recipe.model, recipe.languages)
     assert model.card.tokens >= recipe.tokens
     assert model.card.departures
@@ -106,3 +107,14 @@ def test_dates(bundled):
     fresh = [pair for pair in tasks.generate("dates", 300, seed=9) if bare(pair[0]) not in seen]
     sources, targets = zip(*fresh, *examples.TASKS["dates"], strict=True)
     assert np.mean(np.array(bundled("dates").texts(sources)) == targets) >= 0.98
+
+
+def test_the_papers_design_looks_less_sharply_and_says_how_it_still_differs(bundled, english):
+    paper = bundled("en-fr-paper")
+    assert paper.config == PRESETS["paper"].changed(**paper.config.sizes)
+    assert any("reset gate" in departure for departure in paper.card.departures)
+    theirs, ours = (
+        np.max(model.translate(examples.MENU["From the paper"]).hypotheses[0].alignment, 1).mean()
+        for model in (paper, english)
+    )
+    assert theirs < ours - 0.1
