@@ -33,6 +33,11 @@ with served() as (address, _), chromium() as browser:
     for tab in ("Search", "Compare"):
         page.get_by_role("tab", name=tab).click()
         shoot(3000, 1800)
+    page.get_by_role("button", name="Colours swap").click()
+    page.get_by_role("tab", name="What if").click()
+    shoot(1500, 1800)
+    page.locator('.across [data-grip="2"] .dot').drag_to(page.locator('.across [data-s="6"]'))
+    shoot(3000, 1500)
 
 first, *rest = (frame.quantize(96, dither=Image.Dither.NONE) for frame in frames)
 first.save(
