@@ -35,7 +35,6 @@ class Corpus:
     names: list[str]  # of the columns; empty where the file gives none
     columns: tuple[int, int]  # the source's and the target's, counted from 1
     encoding: str
-    header: int  # its row, from 1, or 0
     pairs: list[Pair] = field(default_factory=list)
     links: list[str] = field(default_factory=list)  # for each pair, if a column holds word links
     skipped: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # where
@@ -74,7 +73,7 @@ def read_corpus(*paths: Path, options: Options | None = None) -> Corpus:
     belonging = [each for each in found if each.sample and (paths[1:] or _is_like(each, chief))]
     first = belonging[0]
     source, target = _places(first, options)
-    corpus = Corpus(first.names, (source + 1, target + 1), first.table.encoding, first.header)
+    corpus = Corpus(first.names, (source + 1, target + 1), first.table.encoding)
     # A later table may have the same columns in another order.
     later = replace(options, languages=corpus.sides if all(corpus.sides) else options.languages)
     for survey in found:

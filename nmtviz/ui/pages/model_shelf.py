@@ -75,7 +75,7 @@ def _rename(_: Shelf, model: ModelFile) -> None:
 
 @st.dialog("Download a model")
 def _download(_: Shelf, model: ModelFile) -> None:
-    said = f"{model.path.name} is the whole model. Any nmtviz can load it by its path."
+    said = f"{model.path.name} is the whole model. nmtviz can load it by its path."
     components.show("dialog", el("p", "", said))
     st.download_button("Download", model.path.read_bytes, model.path.name, type="primary")
 
