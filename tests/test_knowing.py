@@ -110,7 +110,7 @@ def test_a_model_without_counts_is_checked_by_its_pieces_and_by_its_reader(engli
     edits = Edits(tuple(english.encode("Je vois un blorpeau.").ids))
     result = Contestant(writer, reader).translate("I see a zqxwvut.", edits=edits)
     assert list(doubts.of_source(result).values()) == [
-        "It hardly knows “zqxwvut”, and has to read it in fragments."
+        "It may hardly know “zqxwvut”: it has to read it in fragments."
     ]
     assert [(mark.word, mark.kind) for mark in result.hypotheses[0].marks] == [
         ("blorpeau", "made up")

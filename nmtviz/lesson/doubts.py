@@ -39,7 +39,7 @@ def _placed(marks: Iterable[Mark], spans: Sequence[Span]) -> Doubts:
 
 def _reason(mark: Mark) -> str:
     if mark.kind == "rare" and mark.seen is None:
-        return f"It hardly knows “{mark.word}”, and has to read it in fragments."
+        return f"It may hardly know “{mark.word}”: it has to read it in fragments."
     if mark.kind == "rare":
         return f"It saw “{mark.word}” {counted(mark.seen or 0, 'time')} in training."
     if mark.kind == "made up" and mark.seen is None:

@@ -122,7 +122,7 @@ def remarks(translation: Translation, guess: Hypothesis) -> Iterator[tuple[str, 
             for i in unsure(guess)
         ],
         "Hardly knew": [
-            [Source(word), "" if seen is None else f" (seen {counted(seen, 'time')})"]
+            [Source(word), " (perhaps)" if seen is None else f" (seen {counted(seen, 'time')})"]
             for word, seen in rare.items()
         ],
         "Made up": [[Target(mark.word)] for mark in guess.marks if mark.kind == "made up"],
