@@ -106,3 +106,16 @@ def test_your_own_translation_and_a_pin_survive_typing_and_a_reload(app, visit, 
     expect(page.locator(".pinned .typed mark")).to_have_text(["rabbit", "cow"])
     tab(page, "What if", "Your own translation")
     expect(page.get_by_role("textbox", name="Your own translation")).to_have_value(own)
+
+
+def test_no_press_of_back_or_forward_is_lost(app, visit, english):
+    page, best = visit(app.url(tab="What if")), english.translate(examples.FIRST).text
+    settle(page)
+    page.locator(f'.across [data-s="{RED}"]').click()
+    expect(page).to_have_url(re.compile("hide"))
+    assert (hidden := answer(page).inner_text()) != best
+    for _ in range(20):
+        page.go_back()
+        expect(answer(page)).to_have_text(best)
+        page.go_forward()
+        expect(answer(page)).to_have_text(hidden)

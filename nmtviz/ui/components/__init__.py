@@ -96,7 +96,13 @@ def page_state(trail: Trail, page: str, presenter: bool) -> None:
     """Keeps the address and the browser's history in step with `trail`, and sets presenter mode."""
 
     def receive() -> None:
-        match st.session_state.page_state.get("moved"):
+        moved = st.session_state.page_state.get("moved")
+        if not isinstance(moved, dict) or type(moved.get("number")) is not int:
+            return
+        if moved["number"] <= st.session_state.get("moves", 0):  # sent again, or overtaken
+            return
+        st.session_state.moves = moved["number"]
+        match moved:
             case {"arrived": str(address)}:
                 trail.arrive(View.at(address))
             case {"reconnected": str(address)}:
@@ -106,6 +112,7 @@ def page_state(trail: Trail, page: str, presenter: bool) -> None:
         "address": trail.view.address,
         "page": page,  # a change of page empties the address, which then has to be written again
         "steps": trail.steps,
+        "moves": st.session_state.get("moves", 0),
         "session": st.session_state.setdefault("began", time.time()),
         "presenter": presenter,
     }

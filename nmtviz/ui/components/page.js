@@ -10,15 +10,33 @@ function turnPage(event) {
   button.click();
 }
 
+const FIRST_WAIT_MS = 400;
+const tab = (window.nmtvizPage ??= { moves: 0 });
+
+// Streamlit reruns on Back too, and of two runs at once either may be dropped. So a move has a
+// number, and is sent again until the server answers with that number.
+function report(move) {
+  const numbered = { ...move, number: ++tab.moves };
+  clearTimeout(tab.retry);
+  (function send(wait) {
+    tab.send("moved", numbered);
+    tab.retry = setTimeout(send, wait, 2 * wait);
+  })(FIRST_WAIT_MS);
+}
+
 export default function ({ data, setTriggerValue }) {
-  const last = window.nmtvizPage;
-  window.nmtvizPage = data;
-  // Each step is one press of the Back button. A run of keystrokes is one step.
-  const write = last?.page === data.page && data.steps > last.steps ? "pushState" : "replaceState";
-  history[write](history.state, "", location.pathname + (data.address && `?${data.address}`));
-  // A server that has restarted may know only the address that this page first opened at.
-  if (last && last.session !== data.session) setTriggerValue("moved", { reconnected: last.address });
-  window.onpopstate = () => setTriggerValue("moved", { arrived: location.search.slice(1) });
+  const last = tab.data;
+  Object.assign(tab, { data, send: setTriggerValue });
+  if (last && last.session !== data.session) {
+    // A server that has restarted may know only the address that this page first opened at.
+    report({ reconnected: last.address });
+  } else if (data.moves === tab.moves) {
+    clearTimeout(tab.retry);
+    // Each step is one press of the Back button. A run of keystrokes is one step.
+    const write = last?.page === data.page && data.steps > last.steps ? "pushState" : "replaceState";
+    history[write](history.state, "", location.pathname + (data.address && `?${data.address}`));
+  }
+  window.onpopstate = () => report({ arrived: location.search.slice(1) });
   document.documentElement.classList.toggle("presenter", data.presenter);
   document.onkeydown = turnPage;
 }
