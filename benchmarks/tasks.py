@@ -40,14 +40,14 @@ def architectures(out: Path) -> None:
     recipe, test = for_task("reverse"), unseen("reverse")
     configs = {"The default": recipe.model}
     for spec in fields(ModelConfig):
-        for option in list(spec.metadata["options"])[1:]:
+        for option in [] if spec.name == "network" else list(spec.metadata["options"])[1:]:
             # The ways to make the fixed vector only matter where nothing else reaches the decoder.
             changes = {"context": "fixed"} if spec.name == "summary" else {}
             changes[spec.name] = option
             name = " ".join(f"--{key} {value}" for key, value in changes.items())
             configs[f"`{name}`"] = recipe.model.changed(**changes)
-    for name in ("paper", "tutorial"):
-        configs[f"`--preset {name}`"] = PRESETS[name].changed(**recipe.model.sizes)
+    for name in ("paper", "tutorial", "transformer"):
+        configs[f"`--preset {name}`"] = PRESETS[name].at_size_of(recipe.model)
     print("| Options | 2–10 letters | 11–20 | 21–30 |\n| --- | --- | --- | --- |")
     for name, config in configs.items():
         list(Trainer(Mix(replace(recipe, model=config), Path()), out, torch.device("cpu")).train())

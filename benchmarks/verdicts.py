@@ -8,7 +8,7 @@ from sacrebleu import sentence_chrf
 
 import nmtviz
 from nmtviz.corpus.reading import read_corpus
-from nmtviz.lesson.comparison import Verdict, judged
+from nmtviz.lesson.comparison import Verdict, judged, ranked
 from nmtviz.lesson.contestant import Contestant
 
 LONGER = slice(None, None, 7)  # of the parliament sentences, which are up to 70 words long
@@ -36,10 +36,10 @@ def main() -> None:
             attempts = attention.best_attempt(source), fixed.best_attempt(source)
             verdict = judged(*attempts)
             verdicts[verdict] += 1
-            first, second = (sentence_chrf(each.guess.text, [human]).score for each in attempts)
-            if verdict is (Verdict.FIRST if first > second else Verdict.SECOND):
+            better, worse = (sentence_chrf(a.guess.text, [human]).score for a in ranked(attempts))
+            if verdict is Verdict.WINNER and better > worse:
                 agreeing += 1
-        winners = verdicts[Verdict.FIRST] + verdicts[Verdict.SECOND]
+        winners = verdicts[Verdict.WINNER]
         counts = ", ".join(f"{verdict.name.lower()} {n}" for verdict, n in verdicts.most_common())
         print(f"{name}: {agreeing} of {winners} winners agree with chrF ({counts})")
 

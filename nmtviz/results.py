@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, Protocol
+from typing import Any, ClassVar, Literal, Protocol
 
 from nmtviz.text.words import Span
 from nmtviz.validation import check_fields
@@ -47,6 +47,15 @@ class Alternative:
 
 
 @dataclass(frozen=True)
+class Heads:
+    """A Transformer's attention: a matrix for each layer and head, whose rows sum to 1."""
+
+    source: list[list[Matrix]]  # rows and columns are the source words
+    target: list[list[Matrix]]  # a row for each word; columns are the start, then words[:-1]
+    cross: list[list[Matrix]]  # a row for each word, a column for each source word
+
+
+@dataclass(frozen=True)
 class Hypothesis:
     """One finished translation. Its lists have an entry for each word, the end mark last."""
 
@@ -62,6 +71,7 @@ class Hypothesis:
     pieces: list[int]
     cut: bool  # stopped by the length limit, not by the model
     marks: list[Mark] = field(default_factory=list)
+    heads: Heads | None = None  # on request
 
 
 @dataclass
@@ -106,7 +116,7 @@ class Translation:
         return self.text
 
     def to_json(self) -> str:
-        return json.dumps(self, default=vars, ensure_ascii=False)
+        return as_json(self)
 
     def to_html(self) -> str:
         """One page with the pictures, which works offline."""
@@ -127,3 +137,21 @@ class Internals:
     states: Matrix
     contexts: Matrix
     scores: Matrix | None
+
+
+@dataclass(frozen=True)
+class Layers:
+    """The same for a Transformer: what each of its layers makes, a row for each piece."""
+
+    translation: Translation  # by piece
+    encoder: list[Matrix]
+    decoder: list[Matrix]
+
+
+def as_json(results: Any) -> str:
+    """Heads are left out unless they were asked for."""
+
+    def table(result: Any) -> dict[str, Any]:
+        return {k: v for k, v in vars(result).items() if k != "heads" or v is not None}
+
+    return json.dumps(results, default=table, ensure_ascii=False)

@@ -1,6 +1,7 @@
 """The network's equations again, one vector at a time, sharing no code with nmtviz.model."""
 
 import numpy as np
+import reference_transformer
 
 from nmtviz.text.pieces import START
 
@@ -17,6 +18,10 @@ def softmax(scores):
 def run(network, source, forms, target):
     """Each step's attention weights, and its probabilities for the next piece."""
     config = network.config
+    if config.is_transformer:
+        for looks, probabilities in reference_transformer.run(network, source, forms, target):
+            yield np.mean(looks["cross"][config.links_layer - 1], 0), probabilities
+        return
     w = {name: value.double().numpy() for name, value in network.state_dict().items()}
 
     def layer(name, x):

@@ -10,8 +10,8 @@ from pathlib import Path
 import openpyxl
 import torch
 
+from nmtviz.model.building import build
 from nmtviz.model.config import PRESETS, ModelConfig
-from nmtviz.model.network import Network
 from nmtviz.store.card import Card
 from nmtviz.store.checkpoint import Checkpoint
 from nmtviz.text.vocabulary import Vocabulary
@@ -19,7 +19,7 @@ from nmtviz.training.batches import Example
 from nmtviz.training.recipe import Data, Recipe
 
 TOP = Path(__file__).parent.parent
-TINY = {"embedding_size": 6, "encoder_size": 5, "decoder_size": 7, "attention_size": 4}
+TINY = {"embedding_size": 8, "encoder_size": 5, "decoder_size": 7, "attention_size": 4}
 CHOICES = {
     f"{spec.name}={option}": ModelConfig().changed(**{spec.name: option})
     for spec in fields(ModelConfig)
@@ -56,7 +56,7 @@ def vocabulary():
 
 def untrained(config=PRESETS["attention"], seed=0, sizes=TINY):
     torch.manual_seed(seed)
-    network = Network(config.changed(**sizes), len(vocabulary())).eval()
+    network = build(config.at_size_of(ModelConfig(**sizes)), len(vocabulary())).eval()
     for parameter in network.parameters():  # so that no bias or gain hides behind 0 or 1
         parameter.data += 0.3 * torch.randn_like(parameter)
     return Checkpoint(network, vocabulary(), Card())

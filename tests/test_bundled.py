@@ -111,7 +111,7 @@ def test_dates(bundled):
 
 def test_the_papers_design_looks_less_sharply_and_says_how_it_still_differs(bundled, english):
     paper = bundled("en-fr-paper")
-    assert paper.config == PRESETS["paper"].changed(**paper.config.sizes)
+    assert paper.config == PRESETS["paper"].at_size_of(paper.config)
     assert any("reset gate" in departure for departure in paper.card.departures)
     theirs, ours = (
         np.max(model.translate(examples.MENU["From the paper"]).hypotheses[0].alignment, 1).mean()

@@ -54,11 +54,15 @@ def test_text_without_spaces_is_judged_by_its_characters(english):
 @pytest.mark.parametrize(
     ("words", "missed", "verdict", "said"),
     [
-        (8, (0, 3), Verdict.FIRST, "Attention wins here: it misses no word"),
-        (8, (4, 1), Verdict.SECOND, "The model without attention wins here: it misses 1 word,"),
+        (8, (0, 3), Verdict.WINNER, "Attention wins here: it misses no word"),
+        (8, (4, 1), Verdict.WINNER, "The model without attention wins here: it misses 1 word,"),
         (8, (0, 1), Verdict.ALIKE, "alike"),
         (60, (2, 5), Verdict.ALIKE, "alike"),
-        (8, (5, 8), Verdict.BOTH_FAIL, "No winner"),
+        (8, (5, 8), Verdict.ALL_FAIL, "No winner"),
+        (8, (3, 4, 0), Verdict.WINNER, "The Transformer wins here: it misses no word, and the"),
+        (8, (1, 4, 0), Verdict.LOSER, "without attention falls behind here: it misses 4 words"),
+        (8, (0, 1, 2), Verdict.ALIKE, "alike"),
+        (8, (5, 8, 6), Verdict.ALL_FAIL, "all three"),
     ],
 )
 def test_a_winner_needs_a_clear_margin_and_has_to_make_sense(english, words, missed, verdict, said):
@@ -68,12 +72,11 @@ def test_a_winner_needs_a_clear_margin_and_has_to_make_sense(english, words, mis
             result, result.hypotheses[0], Reading("", words, [(0, 1)] * count, []), label=label
         )
 
-    first, second = map(
-        attempt, ("voitures", "chats"), missed, ("With attention", "Without attention")
-    )
-    assert comparison.judged(first, second) is verdict
-    assert said in comparison.verdict(first, second)
-    assert comparison.verdict(first, first).startswith("The same")
+    labels = ("With attention", "Without attention", "Transformer")
+    attempts = list(map(attempt, ("voitures", "chats", "chiens"), missed, labels))
+    assert comparison.judged(*attempts) is verdict
+    assert said in comparison.verdict(*attempts)
+    assert comparison.verdict(attempts[0], attempts[0]).startswith("The same")
 
 
 @pytest.mark.parametrize(

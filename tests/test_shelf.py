@@ -70,15 +70,13 @@ def test_a_rival_is_of_the_same_run_or_else_of_the_same_direction():
     data = [{"name": "pairs.tsv", "pairs": 9, "credit": ""}]
     shelve("there", data=data, examples=["Hello"])
     shelve("back", "baseline", data=data, examples=["Hallo"])
-    assert Shelf(True).counterpart(Shelf(True).models["there"]) is None
+    assert len(Shelf(True).of_its_task(Shelf(True).models["there"])) == 1
     shelve("rival", "baseline", data=data, examples=["Hello"])
     for name, preset in (("one", "attention"), ("two", "paper")):
         shelve(name, preset, data=data, examples=["Hello"], run="r")
     shelf = Shelf(True)
-    assert [shelf.counterpart(shelf.models[name]).name for name in ("there", "one")] == [
-        "rival",
-        "two",
-    ]
+    lines = [[m.name for m in shelf.line_up(shelf.models[name])] for name in ("there", "one")]
+    assert lines == [["rival", "there"], ["one", "two"]]
 
 
 @pytest.mark.parametrize(

@@ -78,9 +78,8 @@ def test_each_architecture_learns_and_its_checkpoint_translates_and_draws(config
     random.Random(0).shuffle(rows)
     unseen, rows = rows[:60], rows[60:]
     (tmp_path / "pairs.tsv").write_text("".join(f"{row}\t{row[::-1]}\n" for row in rows))
-    model = config.changed(
-        embedding_size=24, encoder_size=32, decoder_size=48, attention_size=24, dropout=0.0
-    )
+    sizes = ModelConfig(embedding_size=24, encoder_size=32, decoder_size=48, attention_size=24)
+    model = config.at_size_of(sizes).changed(dropout=0.0)
     recipe = Recipe(
         [Data(files=["pairs.tsv"])], model, tokens=30_000, batch_tokens=250, learning_rate=0.015
     )

@@ -68,7 +68,7 @@ def train(
     earlier = checkpoint.load(model_file(start)) if start else None
     config = earlier.network.config if earlier and not from_recipe else recipe.model
     if preset:
-        config = recipes.preset(preset).changed(**config.sizes)
+        config = recipes.preset(preset).at_size_of(config)
     config = config.changed(**_given(**architecture))
     settings = _given(tokens=tokens, seed=seed, languages=two("--languages", languages))
     recipe = replace(recipe, data=corpora, model=config, **settings)

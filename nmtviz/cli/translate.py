@@ -31,6 +31,9 @@ def translate(
     length_penalty: Annotated[float, Option(help="0 favours short translations.")] = 1.0,
     pieces: Annotated[bool, Option("--pieces", help="Give results by piece, not by word.")] = False,
     json: Json = False,
+    heads: Annotated[
+        bool, Option("--heads", help="With --json, also give each of a Transformer's heads.")
+    ] = False,
     html: Annotated[Path | None, Option(help="Also write TEXT's pictures to this page.")] = None,
     device: Device = None,
 ) -> None:
@@ -44,6 +47,8 @@ def translate(
         raise UserError(f"--n-best {listed} needs a beam at least that wide.")
     if html and not (text or "").strip():
         raise UserError("--html needs TEXT.")
+    if heads and not json:
+        raise UserError("--heads needs --json.")
     limits.check_text(text or "")
     translator = load(model, device)
     number = 0
@@ -55,7 +60,7 @@ def translate(
                 number += 1
                 _print_notes(f"Line {number}", notes)
             continue
-        for full in translator.translate_many(lines, width, length_penalty, pieces):
+        for full in translator.translate_many(lines, width, length_penalty, pieces, heads=heads):
             number += 1
             if html:
                 with replacing(html) as file:

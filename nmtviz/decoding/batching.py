@@ -39,7 +39,12 @@ def device_of(model: Model[Any]) -> torch.device:
     return model.readout.form_bias.device
 
 
+def padded(sources: Sequence[Encoded], device: torch.device) -> tuple[Tensor, Tensor]:
+    """Their pieces, and their forms."""
+    ids, forms = pad([source.ids for source in sources]), pad([source.forms for source in sources])
+    return ids.to(device), forms.to(device)
+
+
 def encode(model: Model[Any], sources: Sequence[Encoded]) -> Any:
     """The model's state once it has read `sources`."""
-    ids, forms = pad([source.ids for source in sources]), pad([source.forms for source in sources])
-    return model.encode(ids.to(device_of(model)), forms.to(device_of(model)))
+    return model.encode(*padded(sources, device_of(model)))

@@ -1,13 +1,14 @@
-"""A look inside the RNN. This is the only decoding code that knows more than the protocol."""
+"""A look inside a network. Only this and `heads` know more of a model than the protocol."""
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from nmtviz.decoding.batching import device_of, encode
+from nmtviz.decoding.batching import device_of, encode, padded
 from nmtviz.model.encoder import mean
 from nmtviz.model.network import Network
-from nmtviz.results import Internals, Translation
+from nmtviz.model.transformer import Transformer
+from nmtviz.results import Internals, Layers, Translation
 from nmtviz.text.labels import Encoded, Labels
 
 
@@ -37,6 +38,20 @@ def internals(network: Network, source: Encoded, translation: Translation) -> In
         states=rows(states).tolist(),
         contexts=rows(contexts).tolist(),
         scores=scores,
+    )
+
+
+@torch.inference_mode()
+def layers(model: Transformer, source: Encoded, translation: Translation) -> Layers:
+    """The same for a Transformer."""
+    best, columns = translation.hypotheses[0], Labels(source, by_piece=True)
+    device = device_of(model)
+    read = model.read(*padded([source], device))
+    written = model.write(encode(model, [source]), torch.tensor([best.pieces], device=device))
+    return Layers(
+        translation,
+        encoder=[columns.mean(layer.x[0].cpu().numpy()).tolist() for layer in read],
+        decoder=[layer.y[0].cpu().numpy()[best.starts].tolist() for layer in written],
     )
 
 

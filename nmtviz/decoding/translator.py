@@ -1,6 +1,7 @@
 """Text in, Translation out: the one door for the app, the CLI and notebooks."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,13 +13,16 @@ from nmtviz.decoding.alternatives import alternatives
 from nmtviz.decoding.batching import batches, device_of
 from nmtviz.decoding.edits import UNCONSTRAINED, Constraints, checked_pieces, constraints
 from nmtviz.decoding.forcing import force
+from nmtviz.decoding.heads import heads as heads_of
 from nmtviz.decoding.notes import notes
 from nmtviz.decoding.search import beam_search
 from nmtviz.decoding.trace import Trace
 from nmtviz.errors import UserError
 from nmtviz.limits import DEFAULT_BEAM
+from nmtviz.model.network import Network
 from nmtviz.model.protocol import Model
-from nmtviz.results import NO_EDITS, Alternative, Edits, Internals, Mark, Translation
+from nmtviz.model.transformer import Transformer
+from nmtviz.results import NO_EDITS, Alternative, Edits, Internals, Layers, Mark, Translation
 from nmtviz.runtime import devices
 from nmtviz.runtime.inference import for_inference
 from nmtviz.store import checkpoint
@@ -56,9 +60,13 @@ class Translator:
         length_penalty: float = 1.0,
         pieces: bool = False,
         edits: Edits | None = None,
+        heads: bool = False,
     ) -> Translation:
-        """Searches for translations of `text`. With `pieces`, results are by piece, not by word."""
-        return self.translate_many([text], beam, length_penalty, pieces, edits)[0]
+        """Searches for translations of `text`. With `pieces`, results are by piece, not by word.
+
+        With `heads`, each hypothesis of a Transformer says where all its heads looked.
+        """
+        return self.translate_many([text], beam, length_penalty, pieces, edits, heads)[0]
 
     def translate_many(
         self,
@@ -67,9 +75,16 @@ class Translator:
         length_penalty: float = 1.0,
         pieces: bool = False,
         edits: Edits | None = None,
+        heads: bool = False,
     ) -> list[Translation]:
+        if heads and not self.config.is_transformer:
+            raise UserError("Only a Transformer has heads, and this model is not one.")
+
         def result(source: Encoded, trace: Trace | None) -> Translation:
-            return describe.translation(self.stored, source, trace, pieces, edits=edits or NO_EDITS)
+            found = describe.translation(
+                self.stored, source, trace, pieces, edits=edits or NO_EDITS
+            )
+            return self._with_heads(found, source, pieces) if heads and trace else found
 
         search = partial(beam_search, self.fast)
         return self._search(search, texts, beam, length_penalty, result, edits or NO_EDITS, pieces)
@@ -143,13 +158,16 @@ class Translator:
         rules = self._constraints(source, edits, pieces)
         return alternatives(self.fast, self.vocabulary, source, chosen, place, pieces, rules)
 
-    def internals(self, text: str, beam: int = DEFAULT_BEAM) -> Internals:
+    def internals(self, text: str, beam: int = DEFAULT_BEAM) -> Internals | Layers:
         translation = self.translate(text, beam, pieces=True)
         if not translation.hypotheses:
             raise UserError("There is nothing to translate.")
+        if isinstance(self.fast, Transformer):
+            return internals.layers(self.fast, self.encode(text), translation)
         return internals.internals(self.fast, self.encode(text), translation)
 
     def summary(self, text: str) -> list[float]:
+        assert isinstance(self.fast, Network)
         return internals.summary(self.fast, self.encode(text))
 
     def encode(self, text: str, is_target: bool = False) -> Encoded:
@@ -173,6 +191,15 @@ class Translator:
         except UserError:
             return False
         return True
+
+    def _with_heads(self, found: Translation, source: Encoded, pieces: bool) -> Translation:
+        assert isinstance(self.fast, Transformer)
+        rules = self._constraints(source, found.edits, pieces)
+        guesses = [
+            replace(guess, heads=heads_of(self.fast, source, guess, pieces, rules))
+            for guess in found.hypotheses
+        ]
+        return replace(found, hypotheses=guesses)
 
     def _constraints(self, source: Encoded, edits: Edits, pieces: bool) -> Constraints:
         if edits == NO_EDITS:

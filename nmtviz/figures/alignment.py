@@ -7,7 +7,7 @@ import numpy as np
 from nmtviz.figures import links, plots
 from nmtviz.figures.markup import Html, el, picture
 from nmtviz.lesson import findings
-from nmtviz.results import Hypothesis, Translation
+from nmtviz.results import Hypothesis, Matrix, Translation
 
 SHORT = 19  # up to this many words, two pictures fit side by side
 BESIDE_THE_MATRIX = 900  # the width left for the links there
@@ -19,7 +19,13 @@ def is_long(translation: Translation, guess: Hypothesis) -> bool:
 
 def pickable(classes: str, translation: Translation, guess: Hypothesis, *children: Any) -> Html:
     """Inside this, hover, tap and the arrow keys pick a word."""
-    weights = np.array(guess.alignment)
+    first = findings.highlight(translation, guess)
+    return picking(classes, guess.alignment or [], first, *children)
+
+
+def picking(classes: str, matrix: Matrix, first: int, *children: Any) -> Html:
+    """The same for any matrix. Until a word is picked, the row `first` is lit."""
+    weights = np.array(matrix)
     lit = [
         [[int(j), round(row[j], 2)] for j in np.flatnonzero(row >= links.FAINTEST)]
         for row in weights
@@ -29,7 +35,7 @@ def pickable(classes: str, translation: Translation, guess: Hypothesis, *childre
         f"pick {classes}",
         *children,
         data_weights=lit,
-        data_first=findings.highlight(translation, guess),
+        data_first=first,
         tabindex=0,
         role="group",
         aria_label="Attention. The arrow keys move from word to word.",

@@ -6,6 +6,7 @@ from nmtviz.figures import layout, plots
 from nmtviz.figures.layout import LINE, Box, Layout
 from nmtviz.figures.markup import ATTENTION, FIXED_VECTOR, NEUTRAL, Html, el, join, svg
 from nmtviz.lesson.naming import setting
+from nmtviz.lesson.wording import counted
 from nmtviz.model.config import ModelConfig
 
 MOST_WORDS = 5
@@ -16,7 +17,8 @@ GAP, SQUARE = 86, 30
 
 def view(label: str, config: ModelConfig, source: Sequence[str], target: Sequence[str]) -> Html:
     """`source` and `target` are the words of one of the task's pairs."""
-    reader_ys = [LINE + 18 + 30 * number for number in range(config.directions)]
+    readers = 1 if config.is_transformer else config.directions
+    reader_ys = [LINE + 18 + 30 * number for number in range(readers)]
     top = reader_ys[-1] + CELL_HEIGHT / 2
     middle, bottom = top + GAP / 2, top + GAP
     writer_y = bottom + CELL_HEIGHT / 2
@@ -46,19 +48,26 @@ def view(label: str, config: ModelConfig, source: Sequence[str], target: Sequenc
             ),
             el("rect", "", width=SQUARE, height=SQUARE, fill=FIXED_VECTOR, **box),
         )
-    cell = setting(config, "cell")
+    if config.is_transformer:  # no memory passes from cell to cell; each looks at the others
+        reader, writer = (
+            counted(n, "layer") for n in (config.encoder_layers, config.decoder_layers)
+        )
+        reads, writes = "↔", "←"
+    else:
+        reader = writer = setting(config, "cell")
+        reads, writes = "→←", "→"
     captions = [
-        *zip((f"Reads ({cell})", "Reads backwards"), reader_ys, strict=False),
+        *zip((f"Reads ({reader})", "Reads backwards"), reader_ys, strict=False),
         (between, middle),
-        (f"Writes ({cell})", writer_y),
+        (f"Writes ({writer})", writer_y),
     ]
     drawing = svg(
         "blueprint",
         WIDTH + CAPTIONS,
         places.height,
         wires,
-        (_cells(sources, y, arrow) for y, arrow in zip(reader_ys, "→←", strict=False)),
-        _cells(targets, writer_y, "→"),
+        (_cells(sources, y, arrow) for y, arrow in zip(reader_ys, reads, strict=False)),
+        _cells(targets, writer_y, writes),
         (box.drawn("source") for box in sources),
         (box.drawn("target") for box in targets),
         (el("text", "label", text, x=WIDTH + 10, y=y + 6) for text, y in captions),

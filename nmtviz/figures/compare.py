@@ -1,4 +1,4 @@
-"""Two models on the same sentence, judged by what a third reads back from their translations."""
+"""Models on the same sentence, judged by what another reads back from their translations."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,26 +9,36 @@ from nmtviz.figures.markup import Html, edited, el, join
 from nmtviz.lesson import findings
 from nmtviz.lesson.comparison import Attempt, verdict
 from nmtviz.lesson.wording import counted
+from nmtviz.model.config import Generation
 from nmtviz.store.card import Card
 from nmtviz.text.words import Span
 
-LONG_MEANING = 110  # characters, from which a meaning is set smaller
+LONG_MEANINGS = 220  # characters across the page, from which meanings are set smaller
+GUTTER = 25
 HOW_JUDGED = (
-    "A second model reads each translation back, with mistakes of its own. A word is lost if that "
+    "Another model reads each translation back, with mistakes of its own. A word is lost if that "
     "model neither writes it nor finds it plausible. A word that was only copied is missed too."
 )
+_KINDS = {
+    Generation.FIXED_VECTOR: "fixed",
+    Generation.ATTENTION: "attention",
+    Generation.TRANSFORMER: "transformer",
+}
 
 
-def view(first: Attempt, second: Attempt, chart: Html | None = None) -> Html:
+def view(attempts: Sequence[Attempt], chart: Html | None = None) -> Html:
     """Under the meanings stands `chart`, or else how each model got there."""
-    pair = first, second
-    long = any(own.reading and len(own.reading.read_back) > LONG_MEANING for own in pair)
-    cards = map(_card, pair, reversed(pair))
+    columns = "twin" if len(attempts) == 2 else "twin three"
+    longest = max(len(own.reading.read_back) if own.reading else 0 for own in attempts)
+    size = " long" if longest * len(attempts) > LONG_MEANINGS else ""
+    # Without a reader, each is marked where it differs from the last, and the last from the first.
+    cards = [_card(own, attempts[-1]) for own in attempts[:-1]] + [_card(attempts[-1], attempts[0])]
+    pictures = (_drawing(own, links.FULL_WIDTH / len(attempts) - GUTTER) for own in attempts)
     return join(
-        el("p", "verdict", verdict(first, second)),
-        el("div", "twin meanings long" if long else "twin meanings", cards),
-        el("div", "twin pictures", map(_drawing, pair)) if chart is None else chart,
-        first.reading and el("p", "hint", HOW_JUDGED),
+        el("p", "verdict", verdict(*attempts)),
+        el("div", f"{columns} meanings{size}", cards),
+        el("div", f"{columns} pictures", pictures) if chart is None else chart,
+        attempts[0].reading and el("p", "hint", HOW_JUDGED),
     )
 
 
@@ -36,7 +46,7 @@ def _card(own: Attempt, other: Attempt) -> Html:
     reading, guess = own.reading, own.guess
     guesses = own.translation.hypotheses
     chosen = guess != guesses[0] and f", guess {guesses.index(guess) + 1}"
-    kind = "fixed" if guess.alignment is None else "attention"
+    kind = _KINDS[own.generation]
     name = el("span", "label name", own.name)
     heading = el("h3", "", own.label, chosen, " ", edited(findings.edits(own.translation)), name)
     cut = guess.cut and el("span", "label", " (cut at the length limit)")
@@ -66,14 +76,14 @@ def _card(own: Attempt, other: Attempt) -> Html:
     )
 
 
-def _drawing(attempt: Attempt) -> Html:
+def _drawing(attempt: Attempt, width: float) -> Html:
     both = attempt.translation, attempt.guess
     if attempt.guess.alignment is None:
-        return funnel(attempt, links.HALF_WIDTH)
-    return alignment.pickable("", *both, links.links(*both, links.HALF_WIDTH, 264))
+        return funnel(attempt, width)
+    return alignment.pickable("", *both, links.links(*both, width, 264))
 
 
-def growth(rounds: Sequence[tuple[Attempt, Attempt]]) -> Html:
+def growth(rounds: Sequence[Sequence[Attempt]]) -> Html:
     """The words that each model missed, as one sentence grew."""
     series = {
         attempts[0].label: [

@@ -11,7 +11,7 @@ from nmtviz.lesson.wording import Source, Target, percent
 from nmtviz.text.words import Span
 
 # Each colour has one meaning, on a light and on a dark page. figures.css has the others.
-ATTENTION, FIXED_VECTOR, TARGET = "#9455e8", "#12998a", "#d9731a"
+ATTENTION, FIXED_VECTOR, TRANSFORMER, TARGET = "#9455e8", "#12998a", "#d6409f", "#d9731a"
 TROUBLE, NEUTRAL = "#e5484d", "#8a8f98"
 FONT = "'Source Sans', 'Source Sans Pro', Arial, 'Liberation Sans', sans-serif"
 EM = 20  # SVG units in one em

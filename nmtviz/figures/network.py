@@ -7,7 +7,7 @@ from nmtviz.figures import vectors
 from nmtviz.figures.markup import Html, bars, el, join, stepper, table, target_word
 from nmtviz.lesson.wording import percent
 from nmtviz.model.config import ModelConfig
-from nmtviz.results import Internals
+from nmtviz.results import Hypothesis, Internals, Translation
 
 
 def equations(config: ModelConfig) -> dict[str, str]:
@@ -53,11 +53,14 @@ def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
         el("div", "told", el("b", "", "The sentence,"), " in the pieces that the model reads."),
         (el("div", "cell source", word) for word in translation.source_words),
         row(
-            "forward", "Forward reader.", "Notes on everything so far.", map(_dots, inside.forward)
+            "forward",
+            "Forward reader.",
+            "Notes on everything so far.",
+            map(vectors.dots, inside.forward),
         ),
     ]
     if inside.backward:
-        notes = map(_dots, inside.backward)
+        notes = map(vectors.dots, inside.backward)
         rows.append(row("backward", "Backward reader.", "Notes on all that follows.", notes))
     if inside.scores and guess.alignment:
         gaps = [[f"{e - max(step):z.1f}" for e in step] for step in inside.scores]
@@ -65,37 +68,52 @@ def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
             el("span", "", data_frames={"textContent": list(column)})
             for column in zip(*gaps, strict=True)
         )
-        shares = (
-            [
-                el("i", "", data_frames={"--w": [round(weight, 3) for weight in column]}),
-                el("span", "", data_frames={"textContent": list(map(percent, column))}),
-            ]
-            for column in zip(*guess.alignment, strict=True)
-        )
         rows.append(
             row("scores", "Scores.", "How far each is behind the piece that fits best.", scores)
         )
         rows.append(
-            row("weights", "Attention.", "Each point behind divides a share by 2.7.", shares)
+            row("weights", "Attention.", "Each point behind divides a share by 2.7.", shares(guess))
         )
         context = [
             told("context", "The blend.", "All the notes, mixed in those shares."),
-            _changing(inside.contexts),
+            vectors.changing(inside.contexts),
         ]
     else:
         made_of = "all the notes" if config.summary == "all" else "each reader's last notes"
         average = " and the average piece" if config.has_shortcut else ""
         sentence = f"Made once, from {made_of}{average}."
         rows.append(told("summary", "One vector.", sentence))
-        rows.append(el("div", "cell squeeze", _dots(inside.summary)))
+        rows.append(el("div", "cell squeeze", vectors.dots(inside.summary)))
         use = (
             "The same at every step." if config.context == "fixed" else "It only starts the writer."
         )
         context = [
             told("context" if config.context == "fixed" else "summary", "That vector.", use),
-            _dots(inside.summary),
+            vectors.dots(inside.summary),
         ]
 
+    state = told("state", "The writer.", "Its memory of what it has written.")
+    output = told("output", "The next piece.", "A chance for each, from those two lists.")
+    cards = [
+        el("section", "card", context),
+        el("section", "card", state, vectors.changing(inside.states)),
+        next_piece(output, guess),
+    ]
+    return steps(translation, rows, cards)
+
+
+def shares(guess: Hypothesis) -> list[Html]:
+    """For each source piece, its weight at each step, as a bar and a number."""
+    return [
+        join(
+            el("i", "", data_frames={"--w": [round(weight, 3) for weight in column]}),
+            el("span", "", data_frames={"textContent": list(map(percent, column))}),
+        )
+        for column in zip(*guess.alignment or (), strict=True)
+    ]
+
+
+def next_piece(told: Html, guess: Hypothesis) -> Html:
     choices = (
         el(
             "div",
@@ -105,40 +123,19 @@ def view(inside: Internals, config: ModelConfig, with_equations: bool) -> Html:
         )
         for step, options in enumerate(guess.alternatives)
     )
-    writer = el(
-        "div",
-        "writer",
-        el("section", "card", context),
-        el(
-            "section",
-            "card",
-            told("state", "The writer.", "Its memory of what it has written."),
-            _changing(inside.states),
-        ),
-        el(
-            "section",
-            "card wide",
-            told("output", "The next piece.", "A chance for each, from those two lists."),
-            choices,
-        ),
-    )
+    return el("section", "card wide", told, choices)
+
+
+def steps(translation: Translation, rows: Any, cards: Sequence[Html]) -> Html:
+    """`rows` have a cell for each source piece, and `cards` are about the piece being written."""
+    guess = translation.hypotheses[0]
     captions = [
         [el("span", "target", guess.text[:start]), el("mark", "", target_word(word))]
         for (start, _), word in zip(guess.spans, guess.words, strict=True)
     ]
     columns = f"--columns:{len(translation.source_words)}"
     readers = el("div", "scroll", el("div", "readers", rows, style=columns), aria_hidden="true")
-    steps = zip(guess.words, map(percent, guess.probabilities), strict=True)
-    spoken = el("div", "spoken", table("Each step", ["Piece written", "Its chance"], steps))
-    return stepper(
-        "network", "Decoder step", captions, min(2, len(captions) - 1), readers, writer, spoken
-    )
-
-
-def _dots(values: Sequence[float]) -> Html:
-    return el("img", "dots", src=vectors.image(values), alt=f"{len(values)} numbers")
-
-
-def _changing(steps: Sequence[Sequence[float]]) -> Html:
-    frames = {"src": list(map(vectors.image, steps))}
-    return el("img", "dots", data_frames=frames, alt=f"{len(steps[0])} numbers")
+    chances = zip(guess.words, map(percent, guess.probabilities), strict=True)
+    spoken = el("div", "spoken", table("Each step", ["Piece written", "Its chance"], chances))
+    start, writer = min(2, len(captions) - 1), el("div", "writer", cards)
+    return stepper("network", "Decoder step", captions, start, readers, writer, spoken)

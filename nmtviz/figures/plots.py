@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from nmtviz.figures.markup import (
     FIXED_VECTOR,
     FONT,
     NEUTRAL,
+    TRANSFORMER,
     Html,
     el,
     picture,
@@ -25,7 +27,12 @@ MEASURES = {
     "exact": ("Exactly right (%)", "How often its whole answer is right."),
     "bleu": ("Closeness (BLEU)", "How close it comes to a person's answer. 100 is word for word."),
 }
-_COLOURS = {Generation.ATTENTION.value: ATTENTION, Generation.FIXED_VECTOR.value: FIXED_VECTOR}
+_COLOURS = {
+    Generation.FIXED_VECTOR.value: FIXED_VECTOR,
+    Generation.ATTENTION.value: ATTENTION,
+    Generation.TRANSFORMER.value: TRANSFORMER,
+}
+_STYLES = (("solid", "circle"), ("dash", "square"), ("dot", "diamond"))
 _GRID = "rgba(138,143,152,0.25)"
 
 
@@ -124,8 +131,7 @@ def lines(
     marker: tuple[float, str, str] | None = None,
     height: int = 330,
 ) -> Html:
-    """One or two curves, told apart by colour, dashes and shape. `marker` is an upright line."""
-    styles = [("solid", "circle"), ("dash", "square")]
+    """A curve for each series, told apart by colour, dashes and shape. `marker` is upright."""
     traces = [
         {
             "type": "scatter",
@@ -138,7 +144,7 @@ def lines(
             "cliponaxis": False,
             "hovertemplate": "%{fullData.name}: %{y:.3~g}<extra></extra>",
         }
-        for (label, points), (dash, symbol) in zip(series.items(), styles, strict=False)
+        for (label, points), (dash, symbol) in zip(series.items(), cycle(_STYLES))
     ]
     layout: dict[str, Any] = {
         "height": height,

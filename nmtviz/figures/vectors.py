@@ -24,6 +24,16 @@ def image(values: Sequence[float]) -> str:
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
 
 
+def dots(values: Sequence[float]) -> Html:
+    return el("img", "dots", src=image(values), alt=f"{len(values)} numbers")
+
+
+def changing(steps: Sequence[Sequence[float]]) -> Html:
+    """Inside a stepper, it shows each step's list in turn."""
+    frames = {"src": list(map(image, steps))}
+    return el("img", "dots", data_frames=frames, alt=f"{len(steps[0])} numbers")
+
+
 def tile(values: Sequence[float], x: float, y: float, size: float) -> Html:
     """The fixed vector's square inside an SVG drawing."""
     box = {"x": x, "y": y, "width": size, "height": size}

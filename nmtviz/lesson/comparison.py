@@ -1,4 +1,4 @@
-"""Two models on the same sentence, judged by what a third makes of their translations."""
+"""Two or three models on the same sentence, judged by what another makes of their translations."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,9 +13,10 @@ from nmtviz.results import NO_EDITS, Hypothesis, Translation
 # benchmarks/verdicts.py measures how often such a verdict is right.
 MARGIN_WORDS, MARGIN_SHARE = 2, 0.1
 MOST_MISSED = 0.5  # the share of the words that a winner may miss
-_WINNERS = {
+_SUBJECTS = {
     Generation.ATTENTION.value: "Attention",
     Generation.FIXED_VECTOR.value: "The model without attention",
+    Generation.TRANSFORMER.value: "The Transformer",
 }
 
 
@@ -26,53 +27,70 @@ class Attempt:
     reading: Reading | None  # None where no model translates the other way
     summary: Sequence[float] = ()  # the fixed vector, for a model without attention
     start_only: bool = False  # that vector starts the decoder, and is not given again
-    label: str = ""  # what tells its model from the other one
+    label: str = ""  # what tells its model from the others
+    generation: Generation = Generation.ATTENTION
     name: str = ""  # its model's
+
+    @property
+    def missed(self) -> int:
+        return self.reading.missed if self.reading else 0
 
 
 class Verdict(Enum):
     EDITED = auto()
     SAME = auto()
     UNJUDGED = auto()
-    BOTH_FAIL = auto()
+    ALL_FAIL = auto()
     ALIKE = auto()
-    FIRST = auto()
-    SECOND = auto()
+    WINNER = auto()
+    LOSER = auto()  # of three, two are alike and one is clearly worse
 
     @property
-    def has_winner(self) -> bool:
-        return self in (Verdict.FIRST, Verdict.SECOND)
+    def is_clear(self) -> bool:
+        return self in (Verdict.WINNER, Verdict.LOSER)
 
 
-def judged(first: Attempt, second: Attempt) -> Verdict:
-    if first.translation.edits != NO_EDITS or second.translation.edits != NO_EDITS:
+def ranked(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """The one that missed the fewest words first."""
+    return sorted(attempts, key=lambda attempt: attempt.missed)
+
+
+def judged(*attempts: Attempt) -> Verdict:
+    if any(attempt.translation.edits != NO_EDITS for attempt in attempts):
         return Verdict.EDITED
-    if first.guess.text == second.guess.text:
+    if len({attempt.guess.text for attempt in attempts}) == 1:
         return Verdict.SAME
-    if not (first.reading and second.reading):
+    readings = [attempt.reading for attempt in attempts if attempt.reading]
+    if len(readings) < len(attempts):
         return Verdict.UNJUDGED
-    words, missed = first.reading.words, (first.reading.missed, second.reading.missed)
-    if min(missed) > MOST_MISSED * words:
-        return Verdict.BOTH_FAIL
-    if max(missed) - min(missed) < max(MARGIN_WORDS, MARGIN_SHARE * words):
-        return Verdict.ALIKE
-    return Verdict.FIRST if missed[0] < missed[1] else Verdict.SECOND
+    words, missed = readings[0].words, sorted(reading.missed for reading in readings)
+    if missed[0] > MOST_MISSED * words:
+        return Verdict.ALL_FAIL
+    margin = max(MARGIN_WORDS, MARGIN_SHARE * words)
+    if missed[1] - missed[0] >= margin:
+        return Verdict.WINNER
+    return Verdict.LOSER if missed[-1] - missed[-2] >= margin else Verdict.ALIKE
 
 
-def verdict(first: Attempt, second: Attempt) -> str:
-    found = judged(first, second)
-    if found is Verdict.EDITED:
-        return "No verdict: you have edited one of them."
-    if found is Verdict.SAME:
-        return "The same: both models wrote this."
-    if not (first.reading and second.reading):
-        return "They differ at the highlighted words."
-    if found is Verdict.BOTH_FAIL:
-        return "No winner: both miss most of the words."
-    if found is Verdict.ALIKE:
-        return "They are alike: too close to name a winner."
-    label = (first if found is Verdict.FIRST else second).label
-    winner = _WINNERS.get(label, f"“{label}”")
-    fewer, more = sorted((first.reading.missed, second.reading.missed))
-    own = counted(fewer, "word") if fewer else "no word"
-    return f"{winner} wins here: it misses {own}, and the other misses {more}."
+def verdict(*attempts: Attempt) -> str:
+    found, order = judged(*attempts), ranked(attempts)
+    everyone = "both" if len(attempts) == 2 else "all three"
+    if found is Verdict.WINNER:
+        return _set_apart(order[0], "wins", order[1:])
+    if found is Verdict.LOSER:
+        return _set_apart(order[-1], "falls behind", order[:-1])
+    return {
+        Verdict.EDITED: "No verdict: you have edited one of them.",
+        Verdict.SAME: f"The same: {everyone} models wrote this.",
+        Verdict.UNJUDGED: "They differ at the highlighted words.",
+        Verdict.ALL_FAIL: f"No winner: {everyone} miss most of the words.",
+        Verdict.ALIKE: "They are alike: too close to name a winner.",
+    }[found]
+
+
+def _set_apart(one: Attempt, does: str, others: Sequence[Attempt]) -> str:
+    subject = _SUBJECTS.get(one.label, f"“{one.label}”")
+    own = counted(one.missed, "word") if one.missed else "no word"
+    counts = " and ".join(dict.fromkeys(str(other.missed or "none") for other in others))
+    theirs = "the others miss" if others[1:] else "the other misses"
+    return f"{subject} {does} here: it misses {own}, and {theirs} {counts}."

@@ -10,7 +10,7 @@ from nmtviz.lesson.comparison import Attempt
 from nmtviz.lesson.reading import Reading, reading
 from nmtviz.limits import DEFAULT_BEAM
 from nmtviz.model.config import ModelConfig
-from nmtviz.results import Alternative, Edits, Hypothesis, Internals, Mark, Translation
+from nmtviz.results import Alternative, Edits, Hypothesis, Internals, Layers, Mark, Translation
 from nmtviz.store.card import Card
 from nmtviz.text.words import split
 
@@ -58,8 +58,9 @@ class Contestant:
         length_penalty: float = 1.0,
         pieces: bool = False,
         edits: Edits | None = None,
+        heads: bool = False,
     ) -> Translation:
-        found = self.model.translate(text, beam, length_penalty, pieces, edits or Edits())
+        found = self.model.translate(text, beam, length_penalty, pieces, edits or Edits(), heads)
         if self.reader and self.model.unseen("") is None:
             guesses = [self._checked(text, guess, self.reader) for guess in found.hypotheses]
             found = replace(found, hypotheses=guesses)
@@ -91,8 +92,8 @@ class Contestant:
         )
         return masking.alternatives(options, writes) if masking.is_needed(text, reads) else options
 
-    def internals(self, text: str, beam: int) -> Internals:
-        inside: Internals = self.model.internals(text, beam)
+    def internals(self, text: str, beam: int) -> Internals | Layers:
+        inside: Internals | Layers = self.model.internals(text, beam)
         return replace(inside, translation=masking.translation(inside.translation))
 
     def read_back(self, typed: str, texts: Sequence[str]) -> list[str]:
@@ -120,8 +121,8 @@ class Contestant:
     def attempt(self, translation: Translation, guess: Hypothesis) -> Attempt:
         summary = self.model.summary(translation.source) if guess.alignment is None else ()
         config, read = self.model.config, self.reading(translation.source, guess)
-        start_only = not config.context_feeds_output
-        return Attempt(translation, guess, read, summary, start_only, config.generation.value)
+        start_only, generation = not config.context_feeds_output, config.generation
+        return Attempt(translation, guess, read, summary, start_only, generation.value, generation)
 
     def best_attempt(
         self, text: str, beam: int = DEFAULT_BEAM, length_penalty: float = 1.0, pieces: bool = False

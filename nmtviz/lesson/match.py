@@ -1,4 +1,4 @@
-"""Sets up the Compare tab: which two models, on which sentence."""
+"""Sets up the Compare tab: which models, on which sentence."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,10 +8,10 @@ from nmtviz.lesson import examples, naming
 from nmtviz.lesson.comparison import Attempt, judged
 from nmtviz.lesson.growing import FEWEST_STAGES, stages
 from nmtviz.lesson.scene import Scene
-from nmtviz.model.config import Generation
+from nmtviz.lesson.view import MOST_RIVALS
 from nmtviz.store.shelf import ModelFile
 
-Round = tuple[Attempt, Attempt]
+Round = list[Attempt]
 
 
 @dataclass(frozen=True)
@@ -19,19 +19,22 @@ class Match:
     scene: Scene
 
     @cached_property
-    def models(self) -> tuple[ModelFile, ModelFile]:
-        """The later generation comes first."""
-        model = self.scene.model
-        if not (other := self.scene.shelf.counterpart(model)):
-            kind = "without" if model.config.generation is Generation.ATTENTION else "with"
-            raise UserError(
-                f"No model {kind} attention was trained on this model's data to compare with."
-            )
-        order = list(Generation)
-        first, second = sorted(
-            (model, other), key=lambda m: (-order.index(m.config.generation), m.name)
-        )
-        return first, second
+    def candidates(self) -> list[ModelFile]:
+        return self.scene.shelf.of_its_task(self.scene.model)
+
+    @cached_property
+    def picked(self) -> list[ModelFile]:
+        """Those that the user chose, else the line-up. The oldest design comes first."""
+        chosen = [model for model in self.candidates if model.name in self.scene.view.rivals]
+        return (chosen or self.scene.shelf.line_up(self.scene.model))[:MOST_RIVALS]
+
+    @property
+    def models(self) -> list[ModelFile]:
+        if len(self.picked) > 1:
+            return self.picked
+        if len(self.candidates) > 1:
+            raise UserError("Pick two or three under Models.")
+        raise UserError("No other model was trained on this model's task to compare with.")
 
     @property
     def labels(self) -> list[str]:
@@ -47,12 +50,12 @@ class Match:
         scene = self.scene
         if not self.has_example or scene.view.case != "any":
             return not self.has_example or scene.view.case == "typed"
-        if scene.is_edited or scene.rank > 0:
+        if scene.model in self.models and (scene.is_edited or scene.rank > 0):
             return True
         if scene.view.compare == "Grow a sentence":
             return len(stages(scene.view.text)) >= FEWEST_STAGES
         typed = self.round(scene.view.text)
-        return not all(attempt.reading for attempt in typed) or judged(*typed).has_winner
+        return not all(attempt.reading for attempt in typed) or judged(*typed).is_clear
 
     @property
     def text(self) -> str:
@@ -78,8 +81,7 @@ class Match:
                 return scene.contestant.attempt(scene.translation, scene.guess)
             return scene.cast(model).best_attempt(text, view.beam, view.penalty, view.pieces)
 
-        first, second = (
+        return [
             replace(attempt(model), label=label, name=model.name)
             for model, label in zip(self.models, self.labels, strict=True)
-        )
-        return first, second
+        ]

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import fields
 from typing import NamedTuple
 
-from nmtviz.lesson.wording import percent
-from nmtviz.model.config import PRESETS, ModelConfig, unused_settings
+from nmtviz.lesson.wording import counted, percent
+from nmtviz.model.config import PRESETS, ModelConfig
 from nmtviz.store.card import Card
 from nmtviz.store.shelf import ModelFile
 
 MOST_IN_A_LABEL = 3
+ALIKE_TOKENS = 0.95  # the least of the most, for models to count as trained equally long
 EXACT_LEAD = 20  # whole answers are counted for short tasks; for real sentences that is too strict
 _SPECS = {spec.name: spec for spec in fields(ModelConfig)}
 
@@ -18,7 +19,7 @@ def setting(config: ModelConfig, name: str) -> str:
     """One setting's value in words, such as "LSTM" or "dropout 0.2"."""
     about, value = _SPECS[name].metadata, getattr(config, name)
     label = about["label"].lower()
-    if name in ("cell", "context"):
+    if name in ("network", "cell", "context"):
         return str(about["options"][value])
     if about["options"]:
         return f"{label}: {about['options'][value][0].lower()}{about['options'][value][1:]}"
@@ -29,43 +30,72 @@ def setting(config: ModelConfig, name: str) -> str:
 
 def differing(configs: Sequence[ModelConfig]) -> list[str]:
     """The settings that mean something for all of them, and are not the same."""
-    unused = {name for config in configs for name in unused_settings(config.context)}
+    unused = {name for config in configs for name in config.unused}
     names = [name for name in _SPECS if name not in unused]
     different = [name for name in names if len({getattr(config, name) for config in configs}) > 1]
     return sorted(different, key=lambda name: name != "context")
 
 
 def labels(configs: Sequence[ModelConfig]) -> list[str]:
-    """For each, the little that tells it from the others."""
-    names = differing(configs)
-    if not names:
-        return [f"Model {number + 1}" for number in range(len(configs))]
-    by_generation = len({config.generation for config in configs}) == len(configs)
+    """For each, the little that tells it from the others. No two are the same."""
+    generations = {config.generation for config in configs}
 
     def label(config: ModelConfig) -> str:
-        parts = [
-            config.generation.value
-            if name == "context" and by_generation
-            else setting(config, name)
-            for name in names[:MOST_IN_A_LABEL]
-        ]
-        text = ", ".join(parts) + (" …" if names[MOST_IN_A_LABEL:] else "")
-        return text[0].upper() + text[1:]
+        parts = [config.generation.value] if len(generations) > 1 else []
+        for other in configs:
+            if other.network == config.network:  # else nearly everything differs
+                names = differing([config, other])
+                if other.generation != config.generation:
+                    names.remove("context")  # which the generation says
+                parts += [setting(config, name) for name in names]
+        parts = list(dict.fromkeys(parts))
+        text = ", ".join(parts[:MOST_IN_A_LABEL]) + (" …" if parts[MOST_IN_A_LABEL:] else "")
+        return text[:1].upper() + text[1:]
 
-    return list(map(label, configs))
+    found = list(map(label, configs))
+    return [
+        text if found.count(text) == 1 else f"{text}, model {number}" if text else f"Model {number}"
+        for number, text in enumerate(found, 1)
+    ]
 
 
 def architecture(config: ModelConfig, in_detail: bool) -> str:
     """Its generation, and its preset or how it departs from the default."""
-    usual = PRESETS["attention"].changed(context=config.context, **config.sizes)
-    names = [name for name in differing([config, usual]) if name != "dropout"] if in_detail else []
-    for preset in ("paper", "tutorial"):
-        if not set(differing([config, PRESETS[preset].changed(**config.sizes)])) - {"dropout"}:
-            return f"{config.generation.value}, {preset} preset"
+
+    def departures(preset: ModelConfig) -> list[str]:
+        return [
+            name for name in differing([config, preset.at_size_of(config)]) if name != "dropout"
+        ]
+
+    for name in ("paper", "tutorial"):
+        if not departures(PRESETS[name]):
+            return f"{config.generation.value}, {name} preset"
+    usual = PRESETS["transformer"] if config.is_transformer else ModelConfig(context=config.context)
+    names = departures(usual) if in_detail else []
     if config.context == "initial":
         names.insert(0, "context")
     parts = [setting(config, name) for name in names[:MOST_IN_A_LABEL]]
     return ", ".join([config.generation.value, *parts])
+
+
+def links_origin(config: ModelConfig) -> str:
+    """Where a Transformer's one matrix comes from."""
+    return (
+        f"A Transformer looks many times for each word. Its lines and grid here are the mean of "
+        f"the {counted(config.heads, 'head')} in writer layer {config.links_layer} of "
+        f"{config.decoder_layers}."
+    )
+
+
+def other_differences(cards: Sequence[Card]) -> str:
+    """What sets models apart besides their design, or nothing if they were trained alike."""
+    tokens, parts = [card.tokens for card in cards], []
+    if min(tokens) < ALIKE_TOKENS * max(tokens):
+        amounts = ", ".join(f"{count:,}" for count in tokens[:-1])
+        parts.append(f"practised on {amounts} and {tokens[-1]:,} word pieces")
+    if any(card.corpora != cards[0].corpora for card in cards):
+        parts.append("learned from different texts")
+    return f"Not a fair race: they {', and '.join(parts)}." if parts else ""
 
 
 def score(card: Card) -> str:

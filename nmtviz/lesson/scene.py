@@ -7,7 +7,8 @@ from functools import cached_property
 
 from nmtviz.lesson import editing, examples
 from nmtviz.lesson.contestant import Contestant
-from nmtviz.lesson.view import MOST_CHANGES, Change, View
+from nmtviz.lesson.view import MOST_CHANGES, TABS, Change, Tab, View
+from nmtviz.model.config import Generation
 from nmtviz.results import NO_EDITS, Alternative, Edits, Hypothesis, Translation
 from nmtviz.store.shelf import ModelFile, Shelf
 
@@ -33,6 +34,7 @@ class Scene:
         self.view = replace(
             view,
             model=self.model.name,
+            tab=view.tab if view.tab in self.tabs else "Alignment",
             guess=self.rank + 1,
             hide=hide,
             changes=changes,
@@ -42,14 +44,25 @@ class Scene:
     def at(self, view: View) -> "Scene":
         return Scene(view, self.shelf, self.cast)
 
-    def search(self, edits: Edits, beam: int | None = None) -> Translation:
+    def search(self, edits: Edits, beam: int | None = None, heads: bool = False) -> Translation:
         view = self.view
         return self.contestant.translate(
-            view.text, beam or view.beam, view.penalty, view.pieces, edits
+            view.text, beam or view.beam, view.penalty, view.pieces, edits, heads
         )
 
     def read_back(self, texts: list[str]) -> list[str]:
         return self.contestant.read_back(self.view.text, texts)
+
+    @cached_property
+    def transformer(self) -> ModelFile | None:
+        """The model on screen if it is one, else one that learned the same."""
+        if self.model.config.is_transformer:
+            return self.model
+        return self.shelf.counterpart(self.model, Generation.TRANSFORMER)
+
+    @property
+    def tabs(self) -> list[Tab]:
+        return [tab for tab in TABS if tab != "Heads" or self.transformer]
 
     @property
     def guess(self) -> Hypothesis:
@@ -98,6 +111,10 @@ class Scene:
                 return self._changed(Change(view.word, word, self.rank, None, (*option.pieces,)))
             case {"remove": number} if number in range(len(view.changes)):
                 return view.with_(changes=view.changes[:number] + view.changes[number + 1 :])
+            case {"heads": _} if self.transformer:
+                return view.with_(model=self.transformer.name, tab="Heads")
+            case {"layer": layer, "head": head} if min(layer, head) > 0:
+                return view.with_(layer=layer, head=head)
             case {"clear": _}:
                 return view.with_(hide=(), changes=())
             case {"pin": on}:

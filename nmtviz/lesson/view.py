@@ -8,16 +8,18 @@ from msgspec import Meta
 
 from nmtviz import limits
 from nmtviz.lesson import examples
+from nmtviz.lesson.heads import Looks
 from nmtviz.store.files import DEFAULT_MODEL
 from nmtviz.validation import parsed, written
 
-Tab = Literal["Alignment", "Search", "Compare", "What if"]
+Tab = Literal["Alignment", "Search", "Compare", "What if", "Heads"]
 Comparison = Literal["Side by side", "Grow a sentence", "By sentence length"]
 Question = Literal["Change it", "Your own translation", "Pin and compare"]
 TABS: tuple[Tab, ...] = get_args(Tab)
 COMPARISONS: tuple[Comparison, ...] = get_args(Comparison)
 QUESTIONS: tuple[Question, ...] = get_args(Question)
 
+MOST_RIVALS = 3
 MOST_CHANGES = 12  # each costs a search
 LONGEST_VALUE = 3 * limits.MAX_CHARACTERS  # in an address
 Typed = Annotated[str, Meta(pattern=r"\A[^\x00-\x08\x0e-\x1b]*\Z")]  # no control characters
@@ -47,6 +49,7 @@ class View:
     changes: Annotated[tuple[Change, ...], Meta(max_length=MOST_CHANGES)] = ()  # left to right
     # Compare
     compare: Comparison = "Side by side"
+    rivals: Annotated[tuple[str, ...], Meta(max_length=MOST_RIVALS)] = ()  # else each generation
     case: Literal["any", "typed", "example"] = "any"  # "any" takes one where a difference shows
     stage: Place = 0  # of the sentence that grows, counted from 1; 0 is the whole of it
     # What if
@@ -54,8 +57,12 @@ class View:
     word: Place | None = None  # the written word whose alternatives are open
     translation: Typed | None = None  # the user's own
     pinned: str | None = None  # the address of another view
+    # Heads
+    looks: Looks = "Sentence at itself"
+    layer: Place = 0  # of the enlarged head, both counted from 1; 0 takes the clearest
+    head: Place = 0
     # How it works
-    other: bool = False  # the model of the other generation
+    design: str = ""  # the model to draw, where that is another of the line-up
     equations: bool = False
     # The tour
     step: Place = 0
@@ -87,6 +94,10 @@ class View:
             dropped |= {"hide": (), "changes": ()}
         if changed & {"text", "model", "beam", "penalty", "hide", "changes"}:  # another search
             dropped["guess"] = 1
+        if changed & {"model", "looks"}:
+            dropped |= {"layer": 0, "head": 0}
+        if "model" in changed:
+            dropped["design"] = ""
         if changed & {"text", "case"}:
             dropped["stage"] = 0
         if "text" in changed:  # whoever types at a comparison wants to see that sentence in it

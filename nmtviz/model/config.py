@@ -1,6 +1,6 @@
 """Every architectural choice, in one frozen dataclass. No torch here."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from enum import Enum
 from typing import Annotated, Any, Literal
 
@@ -10,6 +10,7 @@ from nmtviz.errors import UserError
 from nmtviz.validation import built, check_fields
 
 Size = Annotated[int, Meta(ge=2, le=2048)]
+Few = Annotated[int, Meta(ge=1, le=8)]
 Weight = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -18,6 +19,7 @@ class Generation(Enum):
 
     FIXED_VECTOR = "Without attention"
     ATTENTION = "With attention"
+    TRANSFORMER = "Transformer"
 
 
 def _setting(default: Any, label: str, explanation: str, **option_labels: str) -> Any:
@@ -29,6 +31,13 @@ def _setting(default: Any, label: str, explanation: str, **option_labels: str) -
 class ModelConfig:
     """The defaults are the bundled attention model. The CLI and the Train page read the labels."""
 
+    network: Literal["rnn", "transformer"] = _setting(
+        "rnn",
+        "Network",
+        "Read word by word with a running memory, or all at once with attention alone.",
+        rnn="Recurrent",
+        transformer="Transformer",
+    )
     cell: Literal["gru", "lstm", "rnn"] = _setting(
         "gru",
         "Cell",
@@ -100,16 +109,43 @@ class ModelConfig:
         384, "Decoder size", "Numbers in the writer's state."
     )
     attention_size: Size = _setting(128, "Attention size", "Units in the additive score.")
+    encoder_layers: Few = _setting(4, "Encoder layers", "Times the source looks at itself.")
+    decoder_layers: Few = _setting(2, "Decoder layers", "Times the translation looks, each step.")
+    heads: Few = _setting(4, "Heads", "Looks that each layer takes at once.")
+    expansion: Few = _setting(
+        2, "Expansion", "A layer's feed-forward units, as a multiple of the embedding size."
+    )
+    links_layer: Few = _setting(
+        1, "Links layer", "The decoder layer whose heads are averaged for the links and the matrix."
+    )
 
     def __post_init__(self) -> None:
         check_fields(self)
-        for name in unused_settings(self.context):
+        for name in self.unused:
             if (value := getattr(self, name)) and value != getattr(ModelConfig, name):
-                raise UserError(f"{name} = {value} means nothing with context = {self.context}.")
+                is_of_the_other = self.is_transformer or name in _OF_TRANSFORMERS
+                cause = "network" if is_of_the_other else "context"
+                raise UserError(
+                    f"{name} = {value} means nothing with {cause} = {getattr(self, cause)}."
+                )
+        if self.is_transformer and (self.embedding_size % 2 or self.embedding_size % self.heads):
+            raise UserError(f"embedding_size has to be even, and divide among {self.heads} heads.")
+        if self.links_layer > self.decoder_layers:
+            raise UserError(f"links_layer is at most decoder_layers, {self.decoder_layers}.")
+
+    @property
+    def is_transformer(self) -> bool:
+        return self.network == "transformer"
 
     @property
     def generation(self) -> Generation:
+        if self.is_transformer:
+            return Generation.TRANSFORMER
         return Generation.ATTENTION if self.context == "attention" else Generation.FIXED_VECTOR
+
+    @property
+    def unused(self) -> tuple[str, ...]:
+        return unused_settings(self.network, self.context)
 
     @property
     def attends(self) -> bool:
@@ -137,28 +173,43 @@ class ModelConfig:
         return self.shortcut and self.context_feeds_output
 
     @property
-    def sizes(self) -> dict[str, int]:
-        return {name: value for name, value in vars(self).items() if name.endswith("_size")}
+    def feed_forward_units(self) -> int:
+        return self.expansion * self.embedding_size
 
     def changed(self, **changes: Any) -> "ModelConfig":
         """A copy with `changes`, where settings that lose their meaning go back to the default."""
-        unused = unused_settings(changes.get("context", self.context))
+        network = changes.get("network", self.network)
+        unused = unused_settings(network, changes.get("context", self.context))
         kept = {name: value for name, value in asdict(self).items() if name not in unused}
         return built(ModelConfig, kept | changes)
 
+    def at_size_of(self, other: "ModelConfig") -> "ModelConfig":
+        names = [name for name in vars(self) if name.endswith("_size") and name not in self.unused]
+        return self.changed(**{name: getattr(other, name) for name in names})
 
-def unused_settings(context: str) -> tuple[str, ...]:
-    """The settings that have no effect under this kind of context."""
-    of_attention = ("score", "query", "norm", "entropy_penalty", "glance_loss")
+
+_OF_TRANSFORMERS = ("encoder_layers", "decoder_layers", "heads", "expansion", "links_layer")
+_OF_ATTENTION = ("score", "query", "norm", "entropy_penalty", "glance_loss")
+_OF_BOTH_NETWORKS = ("network", "dropout", "entropy_penalty", "embedding_size")
+
+
+def unused_settings(network: str, context: str) -> tuple[str, ...]:
+    """The settings that have no effect in this kind of network, under this kind of context."""
+    if network == "transformer":
+        used = _OF_BOTH_NETWORKS + _OF_TRANSFORMERS
+        return tuple(spec.name for spec in fields(ModelConfig) if spec.name not in used)
     if context == "attention":
-        return ()
-    return of_attention if context == "fixed" else (*of_attention, "feed", "shortcut")
+        return _OF_TRANSFORMERS
+    if context == "fixed":
+        return _OF_TRANSFORMERS + _OF_ATTENTION
+    return (*_OF_TRANSFORMERS, *_OF_ATTENTION, "feed", "shortcut")
 
 
 _PLAIN = ModelConfig(norm=False, shortcut=False, dropout=0.0, entropy_penalty=0.0, glance_loss=0.0)
 PRESETS = {
     "attention": ModelConfig(),
     "baseline": ModelConfig(context="fixed"),
+    "transformer": ModelConfig(network="transformer", entropy_penalty=0.0),
     "paper": _PLAIN.changed(query="previous"),
     "tutorial": _PLAIN.changed(cell="rnn", encoder="forward", score="bilinear", feed="output"),
 }

@@ -16,7 +16,7 @@ class Card:
     languages: Languages = field(default_factory=UNNAMED.copy)
     data: list[dict[str, Any]] = field(default_factory=list)  # each corpus: name, pairs, credit
     tokens: int = 0  # target pieces trained on, over all runs
-    departures: list[str] = field(default_factory=list)  # from Bahdanau et al. (2015)
+    departures: list[str] = field(default_factory=list)  # from the paper of its design
     scores: dict[str, dict[str, Any]] = field(default_factory=dict)  # by test file
     examples: list[str] = field(default_factory=list)  # sources that it was not trained on
     history: list[dict[str, Any]] = field(default_factory=list)  # dev scores and probes over time
@@ -31,6 +31,10 @@ class Card:
     @property
     def progress(self) -> float:
         return min(1.0, self.tokens / self.planned) if self.planned else 1.0
+
+    @property
+    def corpora(self) -> set[str]:
+        return {entry["name"] for entry in self.data}
 
     @property
     def dev_scores(self) -> tuple[float, float]:

@@ -12,8 +12,8 @@ import safetensors.torch
 import torch
 from torch import Tensor
 
+from nmtviz.model.building import AnyNetwork, build
 from nmtviz.model.config import ModelConfig
-from nmtviz.model.network import Network
 from nmtviz.store import container, format1
 from nmtviz.store.card import Card
 from nmtviz.store.files import replacing
@@ -28,7 +28,7 @@ SIDES = ("source", "target")
 
 @dataclass
 class Checkpoint:
-    network: Network
+    network: AnyNetwork
     vocabulary: Vocabulary
     card: Card
     sightings: list[Sightings] = field(default_factory=list)  # for each side, if it kept count
@@ -102,18 +102,13 @@ def write_card(path: Path, card: Card) -> None:
     _write(path, tensors, header | {"card": known})  # a card keeps its format's fields
 
 
-def _network(config: ModelConfig, pieces: int, weights: dict[str, Tensor]) -> Network:
+def _network(config: ModelConfig, pieces: int, weights: dict[str, Tensor]) -> AnyNetwork:
     if not all(weight.sum().isfinite() for weight in weights.values()):
         raise ValueError("some weights are not numbers")
-    widths = {
-        "embedding.E.weight": config.embedding_size,
-        "encoder.forward_rnn.U.weight": config.encoder_size,
-        "decoder.U.weight": config.decoder_size,
-    }
-    if any(weights[name].shape[-1] != width for name, width in widths.items()):
+    if any(weights[name].shape[-1] != width for name, width in _widths(config).items()):
         raise ValueError("its sizes do not match its weights")  # before they are allocated
     with torch.random.fork_rng(devices=[]):
-        network = Network(config, pieces)
+        network = build(config, pieces)
     parameters = dict(network.named_parameters())
     if {name: p.shape for name, p in parameters.items()} != {
         n: w.shape for n, w in weights.items()
@@ -122,6 +117,19 @@ def _network(config: ModelConfig, pieces: int, weights: dict[str, Tensor]) -> Ne
     for name, parameter in parameters.items():
         parameter.data = weights[name]
     return network.eval()
+
+
+def _widths(config: ModelConfig) -> dict[str, int]:
+    """Enough of the matrices' widths to bound the size of the whole."""
+    if config.is_transformer:
+        layers = {
+            f"encoder.{config.encoder_layers - 1}.feed_forward.W_2": config.feed_forward_units,
+            f"decoder.{config.decoder_layers - 1}.feed_forward.W_2": config.feed_forward_units,
+        }
+    else:
+        layers = {"encoder.forward_rnn.U": config.encoder_size, "decoder.U": config.decoder_size}
+    layers["embedding.E"] = config.embedding_size
+    return {f"{name}.weight": width for name, width in layers.items()}
 
 
 def _as_tensor(data: bytes) -> Tensor:

@@ -1,5 +1,6 @@
 """The models that have names, and which of them belong together. No torch here."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from nmtviz.errors import UserError
-from nmtviz.model.config import ModelConfig
+from nmtviz.model.config import Generation, ModelConfig
 from nmtviz.store import files
 from nmtviz.store.card import UNNAMED, Card
 from nmtviz.store.container import read_card
@@ -81,19 +82,27 @@ class Shelf:
         run = model.card.run
         return [o for o in self.models.values() if run and o.card.run == run and o != model]
 
-    def counterpart(self, model: ModelFile) -> ModelFile | None:
-        """The other model of its run, else one of another generation that learned the same task."""
-        others = self.mates(model) or [
-            other
-            for other in self.models.values()
-            if other.config.generation != model.config.generation and _task(other) == _task(model)
-        ]
+    def of_its_task(self, model: ModelFile) -> list[ModelFile]:
+        """The models that can be compared with it, itself included, oldest design first."""
+        return in_order(other for other in self.models.values() if _task(other) == _task(model))
+
+    def line_up(self, model: ModelFile) -> list[ModelFile]:
+        """It and the others of its run, else it and the likest model of each other generation."""
+        if mates := self.mates(model):
+            return in_order([model, *mates])
 
         def unlikeness(other: ModelFile) -> tuple[bool, int, bool]:
             tokens = abs(other.card.tokens - model.card.tokens)
             return other.is_bundled != model.is_bundled, tokens, _stem(other) != _stem(model)
 
-        return min(others, key=unlikeness, default=None)
+        likest = {model.config.generation: model}
+        for other in sorted(self.of_its_task(model), key=unlikeness):
+            if _lessons(other) == _lessons(model):
+                likest.setdefault(other.config.generation, other)
+        return in_order(likest.values())
+
+    def counterpart(self, model: ModelFile, generation: Generation) -> ModelFile | None:
+        return next((m for m in self.line_up(model) if m.config.generation is generation), None)
 
     def reverse(self, card: Card) -> ModelFile | None:
         """A model that is fit to translate back what the model of this card writes."""
@@ -107,19 +116,23 @@ class Shelf:
 
         def fitness(other: ModelFile) -> tuple[bool, bool, float]:
             """Scores on different corpora say little, so they count last."""
-            knows_the_text = not _corpora(other.card).isdisjoint(_corpora(card))
+            knows_the_text = not other.card.corpora.isdisjoint(card.corpora)
             return knows_the_text, other.is_bundled, other.card.dev_scores[0]
 
         return max(others, key=fitness, default=None)
 
 
-def _corpora(card: Card) -> set[str]:
-    return {entry["name"] for entry in card.data}
+def in_order(models: Iterable[ModelFile]) -> list[ModelFile]:
+    return sorted(models, key=lambda m: (list(Generation).index(m.config.generation), m.name))
 
 
-def _task(model: ModelFile) -> tuple[object, ...]:
+def _lessons(model: ModelFile) -> tuple[object, ...]:
     """A card's last example is a dev source, which shows the direction where no names do."""
-    return model.card.languages, _corpora(model.card), model.card.examples[-1:]
+    return model.card.corpora, model.card.examples[-1:]
+
+
+def _task(model: ModelFile) -> object:
+    return _lessons(model) if model.card.languages == UNNAMED else model.card.languages
 
 
 def _stem(model: ModelFile) -> str:

@@ -1,15 +1,33 @@
-"""How a model and its training differ from those of Bahdanau et al. (2015), in plain words."""
+"""How a model and its training differ from those of its paper, in plain words."""
 
 from nmtviz.model.config import ModelConfig
 from nmtviz.training.recipe import Recipe
 
 
 def departures(recipe: Recipe) -> list[str]:
-    differences = _of_network(recipe.model) | _of_training(recipe)
+    of_network = _of_transformer if recipe.model.is_transformer else _of_rnn
+    differences = of_network(recipe.model) | _of_training(recipe)
     return [text for text, differs in differences.items() if differs]
 
 
-def _of_network(config: ModelConfig) -> dict[str, bool]:
+def _of_transformer(config: ModelConfig) -> dict[str, bool]:
+    """From Vaswani et al. (2017)."""
+    return {
+        "Its word pieces are lower case. Capitals and spacing are predicted beside each.": True,
+        f"It has {config.encoder_layers} encoder and {config.decoder_layers} decoder layers of "
+        f"{config.heads} heads, and {config.embedding_size} numbers for each piece; "
+        "the paper's has 6 and 6 of 8, and 512.": True,
+        "Its embeddings are normalised, and a layer normalises before each part, not after.": True,
+        "One more matrix stands between its last layer and the softmax.": True,
+        "Training uses no label smoothing.": True,
+        "Training uses no dropout.": config.dropout == 0,
+        f"Training penalises attention that is spread thin, in decoder layer "
+        f"{config.links_layer}.": config.entropy_penalty > 0,
+    }
+
+
+def _of_rnn(config: ModelConfig) -> dict[str, bool]:
+    """From Bahdanau et al. (2015)."""
     attends, sees_context = config.attends, config.context_feeds_output
     return {
         "It reads and writes lower-case word pieces from one shared vocabulary, not whole words. "
@@ -49,8 +67,9 @@ def _of_network(config: ModelConfig) -> dict[str, bool]:
 
 def _of_training(recipe: Recipe) -> dict[str, bool]:
     noisy = any(data.join or data.swap or data.mistype or data.numbers for data in recipe.data)
+    papers_optimiser = "Adam" if recipe.model.is_transformer else "Adadelta"
     return {
-        "It was trained with Muon and AdamW, not Adadelta.": True,
+        f"It was trained with Muon and AdamW, not {papers_optimiser}.": True,
         "On the CPU, training scores each word against a sample of the others, not all of them.": (
             recipe.softmax_samples > 0
         ),

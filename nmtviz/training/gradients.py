@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from nmtviz.decoding.batching import device_of
-from nmtviz.model.network import Network
+from nmtviz.model.building import AnyNetwork
 from nmtviz.runtime import devices
 from nmtviz.runtime.graphs import Replayed
 from nmtviz.runtime.training import for_training
@@ -15,7 +15,7 @@ from nmtviz.training.recipe import Recipe
 
 
 class Gradients:
-    def __init__(self, network: Network, vocabulary: Vocabulary, recipe: Recipe) -> None:
+    def __init__(self, network: AnyNetwork, vocabulary: Vocabulary, recipe: Recipe) -> None:
         self.device = device_of(network)
         on_cpu = self.device.type == "cpu"
         fast = for_training(network, compiled=recipe.compile and on_cpu)

@@ -131,7 +131,9 @@ def go_on(models: list[ModelFile]) -> None:
 
 def _recipe_of(identity: dict[str, Any]) -> dict[str, Any]:
     """Resume state holds a recipe's settings and its model's side by side."""
-    model = {spec.name: identity[spec.name] for spec in fields(ModelConfig)}
+    model = {
+        spec.name: identity[spec.name] for spec in fields(ModelConfig) if spec.name in identity
+    }
     rest = {name: value for name, value in identity.items() if name not in [*model, "corpus"]}
     return rest | {"model": model}
 
@@ -191,7 +193,7 @@ def _with_own_files(recipes: list[Recipe], folder: Path) -> list[Recipe]:
 
 def _free_names(name: str, configs: list[ModelConfig]) -> list[str]:
     stem = re.sub(r"[\W_]+", "-", name.lower()).strip("-")[:LONGEST_NAME] or "corpus"
-    kinds: list[str] = [config.context for config in configs]
+    kinds: list[str] = [c.network if c.is_transformer else c.context for c in configs]
     if len(set(kinds)) < len(kinds):
         kinds = [f"{kind}{number}" for number, kind in enumerate(kinds, 1)]
     taken = [known.lower() for known in files.known_models()]

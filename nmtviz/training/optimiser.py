@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from nmtviz.model.network import Network
+from nmtviz.model.building import AnyNetwork
 from nmtviz.training.recipe import Recipe
 
 TABLES = ("embedding.", "readout.form_bias")  # parameters that have a row for each piece or form
@@ -12,7 +12,7 @@ SLOWEST = 0.02  # of the full rate, so that the first and last updates still cou
 
 
 class Optimiser:
-    def __init__(self, network: Network, recipe: Recipe) -> None:
+    def __init__(self, network: AnyNetwork, recipe: Recipe) -> None:
         self.recipe = recipe
         self.parameters = dict(network.named_parameters())
         matrices, tables, vectors = list[Tensor](), list[Tensor](), list[Tensor]()

@@ -9,7 +9,7 @@ import torch
 
 from nmtviz.corpus.lengths import too_long
 from nmtviz.errors import UserError
-from nmtviz.model.network import Network
+from nmtviz.model.building import build
 from nmtviz.store import checkpoint
 from nmtviz.store.card import UNNAMED, Card
 from nmtviz.store.checkpoint import SIDES, Checkpoint
@@ -50,7 +50,7 @@ def _untrained(mix: Mix) -> Checkpoint:
     recipe = mix.recipe
     vocabulary = Vocabulary.learn(mix.vocabulary_sample(VOCABULARY_SAMPLE), recipe.vocabulary_size)
     torch.manual_seed(recipe.seed)
-    network = Network(recipe.model, len(vocabulary))
+    network = build(recipe.model, len(vocabulary))
     # It starts out knowing how common each piece is, which it would spend its first steps on.
     counts = torch.from_numpy(vocabulary.counts[1] + UNSEEN_COUNT)
     network.readout.E.bias.data = (counts / counts.sum()).log()
@@ -60,9 +60,9 @@ def _untrained(mix: Mix) -> Checkpoint:
 
 def _continued(mix: Mix, earlier: Checkpoint) -> Checkpoint:
     config = mix.recipe.model
-    free = {"dropout": config.dropout, "entropy_penalty": config.entropy_penalty}
+    free = {name: getattr(config, name) for name in ("dropout", "entropy_penalty", "links_layer")}
     _check_same("Cannot continue that model", asdict(earlier.network.config) | free, asdict(config))
-    network = Network(config, len(earlier.vocabulary))
+    network = build(config, len(earlier.vocabulary))
     network.load_state_dict(earlier.network.state_dict())
     earlier.card.scores, earlier.card.run = {}, ""  # they were the earlier weights'
     if mix.corpora.languages != UNNAMED:

@@ -1,21 +1,23 @@
 """What each tab shows for a scene. The page and the exports are both made from this."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from nmtviz import results
 from nmtviz.errors import UserError
-from nmtviz.figures import alignment, answer, compare, export, guesses, tree, whatif
+from nmtviz.figures import alignment, answer, compare, export, guesses, heads, tree, whatif
 from nmtviz.figures.funnel import funnel
 from nmtviz.figures.markup import Html, button, el, join
 from nmtviz.figures.whatif import Result
-from nmtviz.lesson import findings
+from nmtviz.lesson import findings, naming
 from nmtviz.lesson.comparison import judged
-from nmtviz.lesson.match import Match
+from nmtviz.lesson.heads import clearest, heads_of
+from nmtviz.lesson.match import Match, Round
 from nmtviz.lesson.scene import Scene
 from nmtviz.lesson.view import View
 from nmtviz.results import NO_EDITS
+from nmtviz.store.shelf import ModelFile
 from nmtviz.text.words import length
 
 
@@ -24,6 +26,7 @@ class Screen:
     main: Html
     results: list[Result] = field(default_factory=list)  # those on screen, the chief one first
     side: Html | None = None  # under the Search tab's sliders
+    matrix: Result | None = None  # where that is not the chief result's alignment
 
 
 def headline(scene: Scene) -> Html:
@@ -35,7 +38,15 @@ def headline(scene: Scene) -> Html:
 def screen(scene: Scene) -> Screen:
     view = scene.view
     name = {"Compare": view.compare, "What if": view.ask}.get(view.tab, view.tab)
-    return _SCREENS[name](scene)
+    shown = _SCREENS[name](scene)
+    if view.tab in ("Compare", "Heads"):
+        return shown
+    return replace(shown, main=join(shown.main, _links_origins([scene.model])))
+
+
+def _links_origins(models: list[ModelFile]) -> Html:
+    said = (naming.links_origin(m.config) for m in models if m.config.is_transformer)
+    return join(el("p", "hint", text) for text in dict.fromkeys(said))
 
 
 def as_html(scene: Scene) -> str:
@@ -60,11 +71,12 @@ def as_json(scene: Scene) -> str:
 
     first, *others = map(described, screen(scene).results)
     whole = first | {"address": scene.view.address, "beside": others}
-    return json.dumps(whole, default=vars, ensure_ascii=False)
+    return results.as_json(whole)
 
 
 def as_csv(scene: Scene) -> bytes:
-    return export.matrix_csv(*next(r for r in screen(scene).results if r[1].alignment))
+    shown = screen(scene)
+    return export.matrix_csv(*shown.matrix or next(r for r in shown.results if r[1].alignment))
 
 
 def _alignment(scene: Scene) -> Screen:
@@ -91,8 +103,13 @@ def _search(scene: Scene) -> Screen:
 def _side_by_side(scene: Scene) -> Screen:
     match = Match(scene)
     attempts = match.round(match.text)
-    main = join(not match.is_typed and _sentence(match, match.text), compare.view(*attempts))
-    return Screen(main, [(each.translation, each.guess) for each in attempts])
+    main = join(
+        _unfairness(match),
+        not match.is_typed and _sentence(match, match.text),
+        compare.view(attempts),
+        _links_origins(match.models),
+    )
+    return Screen(main, _results(scene, attempts))
 
 
 def _grow(scene: Scene) -> Screen:
@@ -100,18 +117,29 @@ def _grow(scene: Scene) -> Screen:
     rounds = [match.round(text) for text in match.stages[: match.stage]]
     unedited = [each for each in rounds if all(a.translation.edits == NO_EDITS for a in each)]
     main = join(
+        _unfairness(match),
         _sentence(match, match.stages[match.stage - 1]),
-        compare.view(*rounds[-1], chart=compare.growth(unedited)),
+        compare.view(rounds[-1], chart=compare.growth(unedited)),
     )
-    return Screen(main, [(each.translation, each.guess) for each in rounds[-1]])
+    return Screen(main, _results(scene, rounds[-1]))
+
+
+def _results(scene: Scene, attempts: Round) -> list[Result]:
+    chosen_first = sorted(attempts, key=lambda attempt: attempt.name != scene.model.name)
+    return [(each.translation, each.guess) for each in chosen_first]
+
+
+def _unfairness(match: Match) -> Html | None:
+    said = naming.other_differences([model.card for model in match.models])
+    return el("p", "notice", said) if said else None
 
 
 def _sentence(match: Match, text: str) -> Html:
-    view, label = match.scene.view, "Both translate:"
+    view, label = match.scene.view, "They translate:"
     if not match.is_typed and view.case == "any":
         if view.compare == "Grow a sentence":
             label = "Yours is too short to grow much, so here is another:"
-        elif not judged(*match.round(view.text)).has_winner:
+        elif not judged(*match.round(view.text)).is_clear:
             label = "Yours shows no clear winner, so here is another:"
     return el("p", "compared", el("span", "label", label), " ", el("span", "source", text))
 
@@ -123,7 +151,7 @@ def _by_length(scene: Scene) -> Screen:
     if not chart:
         raise UserError("These models have no scores yet. nmtviz evaluate --write-card adds them.")
     hint = "Figure 2 of the 2015 paper, for these very models, on sentences they never saw."
-    return Screen(join(chart, el("p", "hint", hint)))
+    return Screen(join(_unfairness(match), chart, el("p", "hint", hint)))
 
 
 def _change_it(scene: Scene) -> Screen:
@@ -174,6 +202,20 @@ def _pin(scene: Scene) -> Screen:
     return Screen(join(prompt, cards), [now, then])
 
 
+def _heads(scene: Scene) -> Screen:
+    view = scene.view
+    if scene.transformer != scene.model:
+        said = "Only a Transformer has heads: several ways of looking, all at once. "
+        return Screen(el("p", "prompt ask", said, button("Use the Transformer", {"heads": 1})))
+    translation = scene.search(scene.translation.edits, heads=True)
+    guess = translation.hypotheses[scene.rank]
+    each = heads_of(translation, guess, view.looks)
+    asked = (head for head in each if (head.layer, head.number) == (view.layer, view.head))
+    chosen = next(asked, None) or clearest(each)
+    main = heads.view(translation, guess, each, chosen)
+    return Screen(main, [(translation, guess)], matrix=chosen.as_result(translation, guess))
+
+
 _SCREENS: dict[str, Callable[[Scene], Screen]] = {
     "Alignment": _alignment,
     "Search": _search,
@@ -183,4 +225,5 @@ _SCREENS: dict[str, Callable[[Scene], Screen]] = {
     "Change it": _change_it,
     "Your own translation": _own_translation,
     "Pin and compare": _pin,
+    "Heads": _heads,
 }

@@ -48,10 +48,10 @@ def test_typing_a_new_sentence_shows_the_bundled_models_work(app, visit, bundled
     expect(page.locator(".node.lit text")).to_have_text(["3", *third.words[-2::-1]])
 
     tab(page, "Compare")
-    outputs = [third.text, bundled("en-fr-baseline").translate(NEW).text]
+    outputs = [bundled("en-fr-baseline").translate(NEW).text, third.text]
     expect(page.locator(".card .output")).to_have_text(outputs)
     meanings = bundled("fr-en-attention").texts(outputs)
-    expect(page.locator(".read-back")).to_have_text([meanings[0], *meanings])
+    expect(page.locator(".read-back")).to_have_text([meanings[1], *meanings])
     expect(page.locator(".pictures .across .link").first).to_be_attached()
     expect(page.locator(".pictures .across image")).to_be_visible()
 
@@ -112,7 +112,7 @@ def test_growing_a_sentence_and_scores_by_length(app, visit, english):
     tab(page, "Compare", "By sentence length")
     expect(page.locator(".annotation")).to_have_text("Your sentence: 8 words")
     bands = english.card.scores["by-length.tsv"]["by_length"]
-    assert page.locator(".plot").evaluate("p => p.data[0].y") == [band["bleu"] for band in bands]
+    assert page.locator(".plot").evaluate("p => p.data[1].y") == [band["bleu"] for band in bands]
     expect(page.locator(".xtick").first).to_contain_text("(150)")
 
 

@@ -113,7 +113,8 @@ def test_no_press_of_back_or_forward_is_lost(app, visit, english):
     settle(page)
     page.locator(f'.across [data-s="{RED}"]').click()
     expect(page).to_have_url(re.compile("hide"))
-    assert (hidden := answer(page).inner_text()) != best
+    hidden = answer(page).inner_text()
+    assert hidden != best
     for _ in range(20):
         page.go_back()
         expect(answer(page)).to_have_text(best)

@@ -1,5 +1,7 @@
 """The app's own parts in the browser: a picture, a text box that commits while typing, the page."""
 
+import re
+import string
 import time
 from collections.abc import Callable
 from functools import cache
@@ -57,6 +59,11 @@ def _sending(key: str, act: Callable[[Action], None] | None) -> Callable[[], Non
 def show(key: str, *markup: Any, act: Callable[[Action], None] | None = None) -> None:
     """Shows pictures, or text as text. `act` gets what a clicked `data-send` element sends."""
     _component("picture")(key=key, data={"html": join(markup)}, on_action_change=_sending(key, act))
+
+
+def as_text(label: str) -> str:
+    """Streamlit reads a control's label as Markdown."""
+    return re.sub(f"[{re.escape(string.punctuation)}]", r"\\\g<0>", label)
 
 
 def notice(key: str, *texts: str) -> None:

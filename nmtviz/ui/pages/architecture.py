@@ -13,8 +13,8 @@ def chosen(slot: str, base: ModelConfig) -> ModelConfig:
     """The preset at `base`'s size, with whatever the user has changed. `slot` names its default."""
     preset_name, changes = _kept(slot)
     preset = PRESETS[preset_name]
-    start = preset.changed(**base.sizes, dropout=min(preset.dropout, base.dropout))
-    unused = unused_settings(changes.get("context", start.context))
+    start = preset.at_size_of(base).changed(dropout=min(preset.dropout, base.dropout))
+    unused = unused_settings(start.network, changes.get("context", start.context))
     return start.changed(**{name: value for name, value in changes.items() if name not in unused})
 
 
@@ -36,7 +36,7 @@ def controls(slot: str, config: ModelConfig) -> None:
     state[f"{slot}_preset"] = preset_name
     st.selectbox("Preset", PRESETS, key=f"{slot}_preset", on_change=start_over)
     for spec in fields(ModelConfig):
-        if spec.name in unused_settings(config.context):
+        if spec.name == "network" or spec.name in config.unused:  # the preset chooses the network
             continue
         about, value = spec.metadata, getattr(config, spec.name)
         own: dict[str, Any] = {

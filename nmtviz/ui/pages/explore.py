@@ -9,9 +9,11 @@ import streamlit as st
 from nmtviz.errors import UserError
 from nmtviz.figures import answer
 from nmtviz.figures.markup import el
+from nmtviz.lesson import naming
+from nmtviz.lesson.heads import LOOKS
 from nmtviz.lesson.match import Match
 from nmtviz.lesson.scene import Action, Scene
-from nmtviz.lesson.view import COMPARISONS, QUESTIONS, TABS
+from nmtviz.lesson.view import COMPARISONS, MOST_RIVALS, QUESTIONS
 from nmtviz.limits import MAX_BEAM, MAX_LENGTH_PENALTY
 from nmtviz.store.shelf import ModelFile, Shelf
 from nmtviz.ui import components, screens, sentence, shared, visit
@@ -47,8 +49,8 @@ def show() -> None:
     typed = el("template", "typed", answer.source(scene.translation))  # to mark in the box
     problems = (el("p", "notice", problem) for problem in shelf.problems)
     components.show("answer", screens.headline(scene), typed, problems, act=_acting(scene))
-    tabs = st.tabs(TABS, **visit.bound("tab"))
-    with tabs[TABS.index(scene.view.tab)]:
+    tabs = st.tabs(scene.tabs, **visit.bound("tab"))
+    with tabs[scene.tabs.index(scene.view.tab)]:
         shown = _TABS[scene.view.tab](scene)
     if saving.open:
         with saving:
@@ -105,6 +107,8 @@ def _compare(scene: Scene) -> screens.Screen:
     match, comparison = Match(scene), scene.view.compare
     with st.container(horizontal=True, key="comparing", vertical_alignment="center", gap="medium"):
         _switch("View", COMPARISONS, "compare")
+        if len(match.candidates) > 2 or len(match.picked) < len(match.candidates):
+            _rivals(match)
         if match.has_example and comparison != "By sentence length":
             case = visit.bound("case", "typed" if match.is_typed else "example")
             st.segmented_control(
@@ -117,6 +121,27 @@ def _compare(scene: Scene) -> screens.Screen:
             ):
                 st.markdown("Length", width="content")
                 st.slider("Length", 1, len(match.stages), label_visibility="collapsed", **stage)
+    return _drawn(scene)
+
+
+def _rivals(match: Match) -> None:
+    def toggle(name: str) -> None:
+        visit.change(rivals=tuple(sorted({*picked} ^ {name})))
+
+    picked = [model.name for model in match.picked]
+    menu = st.popover("Models", key="rivals", on_change="rerun")
+    for model in match.candidates if menu.open else ():
+        key, is_on = f"rival_{model.name}", model.name in picked
+        st.session_state[key] = is_on
+        kind = naming.architecture(model.config, in_detail=not model.is_bundled)
+        is_stuck = len(picked) == (1 if is_on else MOST_RIVALS)
+        label = components.as_text(f"{model.name} · {kind}")
+        menu.checkbox(label, key=key, on_change=toggle, args=[model.name], disabled=is_stuck)
+
+
+def _heads(scene: Scene) -> screens.Screen:
+    if scene.model.config.is_transformer:
+        _switch("Who looks at what", LOOKS, "looks")
     return _drawn(scene)
 
 
@@ -148,4 +173,10 @@ def _downloads(scene: Scene, shown: screens.Screen) -> None:
 
 
 _REQUIRED: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
-_TABS = {"Alignment": _drawn, "Search": _search, "Compare": _compare, "What if": _what_if}
+_TABS = {
+    "Alignment": _drawn,
+    "Search": _search,
+    "Compare": _compare,
+    "What if": _what_if,
+    "Heads": _heads,
+}

@@ -5,6 +5,7 @@ import streamlit as st
 from nmtviz.errors import UserError
 from nmtviz.figures import slides
 from nmtviz.lesson.tour import STEPS, Stage
+from nmtviz.model.config import Generation
 from nmtviz.store.files import DEFAULT_MODEL
 from nmtviz.store.shelf import Shelf
 from nmtviz.text.words import split
@@ -53,7 +54,7 @@ def show() -> None:
 def stage() -> Stage:
     shelf = Shelf(with_users=False)
     model = shelf.models.get(DEFAULT_MODEL)
-    other = model and shelf.counterpart(model)
+    other = model and shelf.counterpart(model, Generation.FIXED_VECTOR)
     if not (model and other and shelf.reverse(model.card)):
         raise UserError(f"The tour needs the three bundled models. {' '.join(shelf.problems)}")
     return Stage(contestant(shelf, model), contestant(shelf, other))
