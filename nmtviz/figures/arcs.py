@@ -10,7 +10,7 @@ from nmtviz.figures.markup import ATTENTION, EM, Html, el, join, svg
 from nmtviz.lesson.heads import Head
 
 FAINTEST = 0.05
-RISE = 170  # of the highest arc
+RISE = 150  # of the highest arc
 SLANT, SLANTED_STEP = 50, 27  # degrees, and the room for each word, where a line is too long
 LOOP = 9  # half the width of a word's look at itself
 ARROW = 7

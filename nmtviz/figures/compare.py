@@ -14,7 +14,7 @@ from nmtviz.store.card import Card
 from nmtviz.text.words import Span
 
 LONG_MEANINGS = 220  # characters across the page, from which meanings are set smaller
-GUTTER = 25
+PICTURES = {2: (links.HALF_WIDTH, 264), 3: (570, 200)}  # width and height, by how many there are
 HOW_JUDGED = (
     "Another model reads each translation back, with mistakes of its own. A word is lost if that "
     "model neither writes it nor finds it plausible. A word that was only copied is missed too."
@@ -33,7 +33,7 @@ def view(attempts: Sequence[Attempt], chart: Html | None = None) -> Html:
     size = " long" if longest * len(attempts) > LONG_MEANINGS else ""
     # Without a reader, each is marked where it differs from the last, and the last from the first.
     cards = [_card(own, attempts[-1]) for own in attempts[:-1]] + [_card(attempts[-1], attempts[0])]
-    pictures = (_drawing(own, links.FULL_WIDTH / len(attempts) - GUTTER) for own in attempts)
+    pictures = (_drawing(own, *PICTURES[len(attempts)]) for own in attempts)
     return join(
         el("p", "verdict", verdict(*attempts)),
         el("div", f"{columns} meanings{size}", cards),
@@ -76,11 +76,11 @@ def _card(own: Attempt, other: Attempt) -> Html:
     )
 
 
-def _drawing(attempt: Attempt, width: float) -> Html:
+def _drawing(attempt: Attempt, width: float, height: float) -> Html:
     both = attempt.translation, attempt.guess
     if attempt.guess.alignment is None:
         return funnel(attempt, width)
-    return alignment.pickable("", *both, links.links(*both, width, 264))
+    return alignment.pickable("", *both, links.links(*both, width, height))
 
 
 def growth(rounds: Sequence[Sequence[Attempt]]) -> Html:

@@ -1,6 +1,7 @@
 """Every head of a Transformer as a small picture, and one of them enlarged."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
@@ -25,26 +26,26 @@ def view(translation: Translation, guess: Hypothesis, heads: Sequence[Head], cho
     long = alignment.is_long(translation, guess)
     width = links.FULL_WIDTH if long else BESIDE_THE_GRID
     enlarged = _enlarged(translation, guess, chosen, width)
-    about = f"{ABOUT[chosen.looks]} A head is one way of looking. Click one."
+    about = f"{ABOUT[chosen.looks]} Click a head."
     grid = el("div", "", el("p", "label", about), _grid(heads, chosen))
     return el("div", "heads long" if long else "heads", grid, enlarged)
 
 
 def _grid(heads: Sequence[Head], chosen: Head) -> Html:
-    cells = []
-    for head in heads:
-        if head.number == 1:
-            cells.append(el("span", "label layer", f"Layer {head.layer}"))
+    def cell(head: Head) -> Html:
         habit = head.habit
-        cells.append(
-            button(
-                [_small(head), el("span", "habit", habit and habit.name.removeprefix("the "))],
-                {"layer": head.layer, "head": head.number},
-                aria_label=f"{head.name}: {habit.name}" if habit else head.name,
-                aria_pressed=str(head is chosen).lower(),
-            )
+        return button(
+            [_small(head), el("span", "habit", habit and habit.name.removeprefix("the "))],
+            {"layer": head.layer, "head": head.number},
+            aria_label=f"{head.name}: {habit.name}" if habit else head.name,
+            aria_pressed=str(head is chosen).lower(),
         )
-    return el("div", "multiples", cells, style=f"--heads:{heads[-1].number}")
+
+    layers = (
+        el("div", "", el("span", "label layer", f"Layer {layer}"), map(cell, own))
+        for layer, own in groupby(heads, key=lambda head: head.layer)
+    )
+    return el("div", "multiples", layers, style=f"--heads:{heads[-1].number}")
 
 
 def _small(head: Head) -> Html:
@@ -82,7 +83,7 @@ def _enlarged(translation: Translation, guess: Hypothesis, head: Head, width: fl
         title[1] = f"In this sentence, {percent(habit.share)} of its looking goes to {habit.name}."
     result = head.as_result(translation, guess)
     if head.looks == "Translation at sentence":
-        drawn = links.links(*result, width, 230, title=title)
+        drawn = links.links(*result, width, 210, title=title)
     else:
         spoken, edits = links.attention_table(*result), findings.edits(translation)
         drawn = picture("head", title, arcs.drawings(head, width), spoken, edits)
@@ -91,5 +92,6 @@ def _enlarged(translation: Translation, guess: Hypothesis, head: Head, width: fl
         for row in range(len(head.rows))
     )
     caption = el("div", "caption", el("p", "", captions, aria_live="polite"))
-    first = int(np.max(head.weights, 1)[:-1].argmax()) if head.rows[1:] else 0
-    return alignment.picking("enlarged", head.weights, first, join(caption, drawn))
+    return alignment.picking(
+        "enlarged", head.weights, int(head.peaks.argmax()), join(caption, drawn)
+    )

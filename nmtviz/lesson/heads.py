@@ -62,6 +62,15 @@ class Head:
                 habits.append(Habit(name, float(np.mean(shares))))
         return max(habits, key=lambda habit: habit.share, default=None)
 
+    @property
+    def peaks(self) -> np.ndarray:
+        """Each row's strongest look at another word, the start and end marks aside."""
+        weights = np.array(self.weights)
+        if self.looks == "Sentence at itself":
+            np.fill_diagonal(weights, 0)
+        weights[:, 0 if self.looks == "Translation at itself" else -1] = 0
+        return np.asarray(weights.max(1))
+
     def caption(self, row: int) -> Phrase:
         looker = Source if self.looks == "Sentence at itself" else Target
         seen = Target if self.looks == "Translation at itself" else Source
@@ -96,13 +105,5 @@ def heads_of(translation: Translation, guess: Hypothesis, looks: Looks) -> list[
 
 
 def clearest(heads: list[Head]) -> Head:
-    """The one to show first: it looks most sharply at other words than the marks and itself."""
-
-    def sharpness(head: Head) -> float:
-        weights = np.array(head.weights)
-        if head.looks == "Sentence at itself":
-            np.fill_diagonal(weights, 0)
-        weights[:, 0 if head.looks == "Translation at itself" else -1] = 0
-        return float(weights.max(1).mean())
-
-    return max(heads, key=sharpness)
+    """The one to show first."""
+    return max(heads, key=lambda head: float(head.peaks.mean()))

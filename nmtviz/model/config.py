@@ -116,7 +116,7 @@ class ModelConfig:
         2, "Expansion", "A layer's feed-forward units, as a multiple of the embedding size."
     )
     links_layer: Few = _setting(
-        1, "Links layer", "The decoder layer whose heads are averaged for the links and the matrix."
+        2, "Links layer", "The decoder layer whose heads are averaged for the links and the matrix."
     )
 
     def __post_init__(self) -> None:
@@ -181,6 +181,8 @@ class ModelConfig:
         network = changes.get("network", self.network)
         unused = unused_settings(network, changes.get("context", self.context))
         kept = {name: value for name, value in asdict(self).items() if name not in unused}
+        if changes.get("decoder_layers") in range(1, self.links_layer):  # that layer has gone
+            kept["links_layer"] = changes["decoder_layers"]
         return built(ModelConfig, kept | changes)
 
     def at_size_of(self, other: "ModelConfig") -> "ModelConfig":

@@ -80,7 +80,7 @@ class Mix:
             data.cooldown_share if cooling and data.cooldown_share else data.share
             for data in self.recipe.data
         ]
-        return [max(1, round(size * share / sum(shares))) for share in shares]
+        return [max(1, round(size * share / sum(shares))) if share else 0 for share in shares]
 
     def _positions(self, size: int, start: int, count: int) -> list[int]:
         """`count` places from `start` on, in an endless row of shuffles of `range(size)`."""

@@ -30,7 +30,7 @@ class Data:
     encoding: str = ""
     header: Count | None = None  # its row, or 0 for none
     credit: str = ""
-    share: Annotated[float, Meta(gt=0)] = 1.0  # of the examples drawn, relative to other corpora
+    share: Amount = 1.0  # of the examples drawn, relative to other corpora
     cooldown_share: Amount = 0.0  # its share once the cooldown begins; 0 keeps `share`
     # Shares of the examples:
     join: Share = 0.0  # several sentences in a row
@@ -46,6 +46,8 @@ class Data:
         check_fields(self)
         if bool(self.task) == bool(self.files):
             raise UserError("Each [[data]] needs either a task or files.")
+        if not (self.share or self.cooldown_share):
+            raise UserError("Each [[data]] needs a share or a cooldown_share above 0.")
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,8 @@ class Recipe:
 
     def __post_init__(self) -> None:
         check_fields(self)
-        if not self.data:
-            raise UserError("A recipe needs at least one [[data]] table.")
+        if not any(data.share for data in self.data):
+            raise UserError("A recipe needs at least one [[data]] table with a share.")
 
 
 def read_recipe(path: Path) -> Recipe:

@@ -78,7 +78,7 @@ def _describe(mix: Mix, model: Checkpoint) -> None:
         long = too_long(pairs, model.vocabulary, most)
         model.run["too_long"] = model.run.get("too_long", 0) + long
         entry = {"name": name, "pairs": len(pairs) - long, "credit": data.credit}
-        if entry not in card.data:
+        if not any((name, entry["pairs"]) == (e["name"], e["pairs"]) for e in card.data):
             card.data.append(entry)
     card.departures = departures(mix.recipe)
     card.examples = [source for source, _ in mix.corpora.probes + mix.corpora.dev[:4]]

@@ -1,0 +1,71 @@
+"""Three generations on one sentence, and a Transformer's heads."""
+
+import re
+
+import numpy as np
+import pytest
+from driver import answer, box, overflow, serving, settle, tab
+from playwright.sync_api import expect
+
+import nmtviz
+from nmtviz.cli import main
+
+TYPED = "9 June 1971"
+
+
+@pytest.fixture(scope="module")
+def three(clone, tmp_path_factory):
+    """The app, with the bundled `dates` and two more generations that learn it here."""
+    home = tmp_path_factory.mktemp("home")
+    for preset in ("baseline", "transformer"):
+        out = home / "models" / f"my_{preset}_.safetensors"
+        assert not main(f"train --task dates --tokens 60000 --preset {preset} --out {out}".split())
+    with serving(["streamlit", "run", "app.py"], clone, home) as server:
+        yield server
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_compare_three_then_open_a_head_and_reload(three, visit, phone):
+    names = ["my_baseline_", "dates", "my_transformer_"]
+    paths = [n if n == "dates" else three.home / "models" / f"{n}.safetensors" for n in names]
+    models = list(map(nmtviz.load, paths))
+    page = visit(three.url(model="dates", tab="Compare"), phone=phone)
+    box(page).fill(TYPED)
+    expect(page.locator(".card .output")).to_have_text([m.translate(TYPED).text for m in models])
+    expect(page.locator(".card h3")).to_contain_text(["Without", "With attention", "Transformer"])
+    expect(page.get_by_text("Not a fair race")).to_be_visible()
+    assert overflow(page)[0] == 0
+    page.get_by_role("button", name="Models").click()
+    page.get_by_text("my_baseline_ · Without attention").click()
+    expect(page.locator(".card h3 .name")).to_have_text(names[1:])
+    page.keyboard.press("Escape")
+
+    tab(page, "Heads")
+    page.get_by_role("button", name="Use the Transformer").click()
+    guess = models[2].translate(TYPED, heads=True).hypotheses[0]
+    expect(page.locator(".multiples button")).to_have_count(16)
+    expect(answer(page)).to_have_text(guess.text)
+    settle(page)
+    page.get_by_role("button", name="Layer 3, head 2").click()
+    expect(page).to_have_url(re.compile("layer=3&head=2"))
+    page.reload()
+    expect(page.locator(".enlarged figcaption")).to_contain_text("Layer 3, head 2")
+    drawing, weights = page.locator(".arcs:visible"), np.array(guess.heads.source[2][1])
+    expect(drawing.locator(".link")).to_have_count(int((weights >= 0.05).sum()))
+    drawing.locator('[data-t="1"]').click()
+    expect(page.locator("[data-caption]:visible")).to_contain_text("June looks at")
+    expect(page.locator("[data-caption]:visible")).to_contain_text(f"{weights[1].max():.0%}")
+    assert overflow(page)[0] == 0
+
+
+def test_how_it_works_and_the_train_page_draw_it(three, visit):
+    page = visit(three.url("how-it-works", model="dates", text=TYPED))
+    page.get_by_text("Transformer", exact=True).click()
+    expect(page.get_by_text("Reader layer 4.")).to_be_visible()
+    expect(page.get_by_text("differs from the 2017")).to_be_visible()
+    page.get_by_role("link", name="Train").click()
+    page.get_by_role("button", name="Architecture").click()
+    page.get_by_role("combobox", name="Preset").first.click()
+    page.get_by_role("option", name="transformer").click()
+    expect(page.locator(".blueprint").first).to_contain_text("Reads (4 layers)")
+    expect(page.get_by_role("spinbutton", name="Heads")).to_have_value("4")
