@@ -11,10 +11,12 @@ from typing import Any
 import nmtviz
 from benchmarks.serving import sentences
 from nmtviz.corpus.reading import read_corpus
-from nmtviz.figures import network
+from nmtviz.figures import inside
+from nmtviz.figures.flow import Moment
 from nmtviz.lesson import tour
 from nmtviz.lesson.contestant import Contestant
 from nmtviz.lesson.scene import Scene
+from nmtviz.lesson.tour.stage import Stage
 from nmtviz.lesson.view import View
 from nmtviz.store.shelf import ModelFile, Shelf
 from nmtviz.ui import screens
@@ -46,7 +48,12 @@ def features(text: str) -> dict[str, float]:
     model, first = load("en-fr-attention"), Scene(View(text), shelf, cast)
     middle = len(first.guess.words) // 2
     moved = first.after({"row": middle, "look": 0}).changes
-    stage = tour.Stage(first.contestant, cast(shelf.models["en-fr-baseline"]))
+    stage = Stage(first.contestant, cast(shelf.models["en-fr-baseline"]))
+
+    def how_it_works() -> object:
+        found = model.internals(text)
+        return inside.view(Moment(model.config, found.translation.source_words, found))
+
     work = {
         "Translate": lambda: model.translate(text),
         "Alignment": page(),
@@ -57,8 +64,8 @@ def features(text: str) -> dict[str, float]:
         "Move a line": page(tab="What if", changes=moved),
         "Hide a word": page(tab="What if", hide=(1,)),
         "Your own translation": page(tab="What if", ask="Your own translation"),
-        "How it works": lambda: network.view(model.internals(text), model.config, True),
-        "Slowest tour step": lambda: tour.the_rescue(stage, text),
+        "How it works": how_it_works,
+        "The whole tour": lambda: [screen.slides(stage, text) for screen in tour.screens(stage)],
         "Export HTML": lambda: screens.as_html(first),
         "Export JSON": lambda: screens.as_json(first),
         "Export CSV": lambda: screens.as_csv(first),

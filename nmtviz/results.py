@@ -127,25 +127,33 @@ class Translation:
 
 
 @dataclass(frozen=True)
-class Internals:
-    """The numbers inside the network as it writes one translation, a row for each piece."""
-
-    translation: Translation  # by piece
-    forward: Matrix
-    backward: Matrix | None
-    summary: list[float]
-    states: Matrix
-    contexts: Matrix
-    scores: Matrix | None
+class Vector:
+    numbers: list[float]
+    nearest: list[str]  # the source words whose own vectors are most like it
 
 
 @dataclass(frozen=True)
-class Layers:
-    """The same for a Transformer: what each of its layers makes, a row for each piece."""
+class Internals:
+    """The numbers inside a network as it writes one translation."""
 
     translation: Translation  # by piece
-    encoder: list[Matrix]
-    decoder: list[Matrix]
+    embeddings: list[Vector]  # for each source piece
+    readers: list[
+        list[Vector]
+    ]  # the same for each direction, or for each of a Transformer's layers
+    states: Matrix = field(default_factory=list)  # the decoder's, at each step
+    contexts: list[Vector] = field(default_factory=list)  # an RNN's at each step, or its one vector
+    scores: Matrix | None = None  # an RNN's, before attention's softmax
+    mixing: list[Matrix] | None = None  # the mean of the heads in each Transformer encoder layer
+
+
+@dataclass(frozen=True)
+class Fading:
+    """How much of its first effect on a reader's state each source word has left."""
+
+    words: list[str]
+    forward: Matrix  # a row for each word that the reader has reached
+    backward: list[float]  # once that reader has read them all
 
 
 def as_json(results: Any) -> str:

@@ -81,7 +81,7 @@ def modules(pattern):
     ("patterns", "banned"),
     [
         (
-            ["figures/*", "results", "corpus/*", "lesson/*", "text/*", "store/shelf"],
+            ["figures/**/*", "results", "corpus/*", "lesson/**/*", "text/*", "store/shelf"],
             {"torch", "streamlit"},
         ),
         (["training/*", "evaluation/*", "decoding/*", "cli/*"], {"streamlit", "plotly"}),

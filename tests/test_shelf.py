@@ -98,7 +98,7 @@ def test_models_are_labelled_by_what_differs(changes, labels):
 
 def test_a_stopped_run_shows_its_true_share(english):
     card = english.card
-    said = Parsed(learning.replay(card.history, card.languages, -1, planned=4 * card.tokens)).text
+    said = Parsed(learning.replay(card.history, card.languages, planned=4 * card.tokens)).text
     assert "After 25% of its practice" in said
     assert "After 100%" not in said
 

@@ -1,78 +1,81 @@
-"""What each step of the tour claims is true of the bundled weights."""
+"""What the tour says is true: of its own examples, and of whatever a room calls out."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
-from support import Parsed
+import torch
+from shouted import SENTENCES
+from support import Parsed, untrained
 
+from nmtviz import Edits
+from nmtviz.decoding.translator import Translator
 from nmtviz.figures import slides
-from nmtviz.lesson import differences, examples, tour
-from nmtviz.ui import shared
+from nmtviz.lesson import examples, tour
+from nmtviz.lesson.contestant import Contestant
+from nmtviz.lesson.room import Room
+from nmtviz.lesson.tour import beyond, bottleneck, looking
+from nmtviz.lesson.view import View
+from nmtviz.model.config import PRESETS
+from nmtviz.text.words import is_word, split
 from nmtviz.ui.pages import tour as page
 
 
-@pytest.fixture
-def stage(in_each_precision, monkeypatch):
-    """The page's own stage, on models of one precision."""
-
-    def ask(file, method, *arguments):
-        return getattr(in_each_precision(file.name), method)(*arguments)
-
-    monkeypatch.setattr(shared, "_ask", ask)
-    return page.stage()
-
-
-def shown(step, stage, own=""):
-    return slides.view(step, step.slide(stage, own), presenter=False)
-
-
-def example(make):
-    return next(step.example for step in tour.STEPS if step.make is make)
-
-
-def said(stage, make):
-    return Parsed(shown(next(step for step in tour.STEPS if step.make is make), stage)).text
-
-
-def test_every_example_is_one_that_training_leaves_out():
-    assert {step.example for step in tour.STEPS} - {None} <= set(examples.shown())
-    assert sum(step.asks for step in tour.STEPS) == 2
-
-
-def test_it_is_not_word_for_word(stage):
-    assert "words became" in said(stage, tour.not_word_for_word)
-    assert "pommes de terre" in stage.attention(example(tour.not_word_for_word)).guess.text
-
-
-def test_a_short_sentence_fits_in_one_vector_and_a_long_one_does_not(stage):
-    assert not stage.fixed(example(tour.one_list)).reading.missed
-    fixed, attention = (run(example(tour.the_loss)) for run in (stage.fixed, stage.attention))
-    assert len(differences.missing(fixed.translation.source_words, fixed.reading.read_back)) > 11
-    assert fixed.reading.missed > 5
-    assert attention.reading.missed < 3
-    assert "Attention wins" in said(stage, tour.the_rescue)
-
-
-def test_it_looks_back_at_the_matching_word(stage):
-    attempt = stage.attention(example(tour.looking_back))
-    words = attempt.translation.source_words
-    looks = dict(
-        zip(
-            attempt.guess.words, (words[np.argmax(r)] for r in attempt.guess.alignment), strict=True
-        )
+@pytest.fixture(scope="module")
+def stage():
+    """The page's own stage, with a tiny Transformer for the screens that need one."""
+    return replace(
+        page.stage(), transformer=Contestant(Translator(untrained(PRESETS["transformer"])), None)
     )
-    assert (looks["oncle"], looks["chien"]) == ("uncle", "dog")
 
 
-def test_word_order_and_gender(stage):
-    assert stage.attention(example(tour.the_look)).guess.text == "La porte verte est ouverte."
-    assert "jumps ahead to door" in said(stage, tour.the_look)
-    assert "With book: Le livre vert est ouvert." in said(stage, tour.the_look)
+def shown(stage, make, own=""):
+    """A screen's slides, and everything that each says."""
+    each, reason = next(s for s in tour.SCREENS if s.make is make).slides(stage, own)
+    return each, [Parsed(slides.view(slide, reason)).text for slide in each]
 
 
-def test_keeping_guesses_beats_taking_the_first(stage):
-    kept, greedy = (stage.attention(example(tour.several_guesses), n) for n in (tour.GUESSES, 1))
-    assert kept.guess.score > greedy.guess.score
-    assert any(node.pruned for node in kept.translation.tree)
+def numbers(pattern, text):
+    return [int(number) for number in re.search(pattern, text.replace("<1%", "0%")).groups()]
+
+
+def words_of(text):
+    return list(filter(is_word, split(text)))
+
+
+def test_every_example_is_one_that_training_leaves_out_and_shows_its_point(stage):
+    assert {screen.example for screen in tour.SCREENS} - {""} <= set(examples.shown())
+    each = [slide for screen in tour.SCREENS for slide in screen.slides(stage)[0]]
+    assert not any(slide.misses_the_point for slide in each)
+    assert all(slide.notes for slide in each)
+    assert sum(bool(slide.poll) and slide.poll.answer is None for slide in each) == 3
+
+
+@pytest.mark.parametrize(
+    ("make", "beat", "said"),
+    [
+        (bottleneck.not_word_for_word, 1, "pommes de terre"),
+        (bottleneck.squeeze, 1, "Every word got across"),
+        (bottleneck.fading, 1, "Earlier words fade"),
+        (looking.look_back, 0, "The lines cross at"),
+        (bottleneck.race, 1, "Attention wins"),
+        (bottleneck.race, 2, "The longer the sentence"),
+        (looking.where_next, 1, "It jumps ahead to door"),
+        (looking.move_its_gaze, 1, "Looking at red, it writes rouge in place of blanc."),
+        (beyond.several_guesses, 1, "would have missed it"),
+        (beyond.not_understanding, 1, "morceau de gâteau, just as for the real thing"),
+    ],
+)
+def test_the_story_holds_for_the_bundled_weights(stage, make, beat, said):
+    assert said in shown(stage, make)[1][beat]
+
+
+def test_a_long_sentence_does_not_fit_in_one_vector(stage):
+    fixed, attention = shown(stage, bottleneck.race)[0][1].exhibit.attempts
+    assert fixed.missed > 5
+    assert attention.missed < 3
 
 
 def test_the_recorded_matrix_goes_from_grey_to_sharp(english):
@@ -82,22 +85,175 @@ def test_the_recorded_matrix_goes_from_grey_to_sharp(english):
     before, after = (np.array(entry["probes"][0]["alignment"]) for entry in (first, last))
     assert before.max(1).mean() < 0.2 < 0.65 < after.max(1).mean()
     assert last["bleu"] > first["bleu"] + 30
-    probe = last["probes"][0]
-    live = (
-        english.force(probe["source"], " ".join(probe["words"][:-2]) + probe["words"][-2])
-        .hypotheses[0]
-        .alignment
-    )
+    live = english.force(*examples.PROBES[0]).hypotheses[0].alignment
     np.testing.assert_allclose(after, live, atol=0.06)  # recorded before the weights were rounded
 
 
-def test_it_looks_clearly_and_gets_the_idiom_wrong(stage):
-    guess = stage.attention(example(tour.not_understanding)).guess
-    assert "gâteau" in guess.words
-    assert np.max(guess.alignment, 1).mean() > 0.65
+class Claims:
+    """Checks what a screen says against the models themselves. A method for each screen."""
+
+    def __init__(self, bundled, text):
+        self.text, self.model = text, bundled("en-fr-attention")
+        self.baseline, self.reader = bundled("en-fr-baseline"), bundled("fr-en-attention")
+        result = self.model.translate(text)
+        self.source, self.guess = result.source_words, result.hypotheses[0]
+        self.weights = np.array(self.guess.alignment)
+
+    def not_word_for_word(self, each, said):
+        given, written = words_of(self.text), list(filter(is_word, self.guess.words))
+        ties = each[1].exhibit
+        assert ties.sources == [word for word in self.source if is_word(word)]
+        tops = np.argmax(ties.weights, 1).tolist()
+        assert ("changed places" in said[1]) == (tops != sorted(tops))
+        if "words became" in said[1]:
+            assert numbers(r"(\d+) words became (\d+)", said[1]) == [
+                len(ties.sources),
+                len(written),
+            ]
+        one_to_one = tops == list(range(len(ties.sources))) and len(written) == len(ties.sources)
+        assert ("goes word for word" in said[1]) == one_to_one, given
+
+    def squeeze(self, _, said):
+        written = self.baseline.translate(self.text).text
+        assert f"“{self.reader.translate(written).text}”" in said[1]
+        assert numbers(r"holds (\d+) numbers", said[0]) == [512 + 256]
+
+    def fading(self, each, said):
+        """One sentence at a time through the plain forward reader, with the asked word blanked."""
+        network, encoded = self.baseline.network, self.baseline.encode(self.text)
+        spans = self.baseline.translate(self.text, 1).source_spans
+        spans = [span for span in spans if is_word(self.text[slice(*span)])]
+        asked, last = (
+            [i for i, (start, end) in enumerate(encoded.spans) if a <= start < end <= b]
+            for a, b in (spans[each[0].exhibit.marked], spans[-1])
+        )
+        with torch.no_grad():
+            x = network.embedding(torch.tensor([encoded.ids]), torch.tensor([encoded.forms]))
+            whole = network.encoder.forward_rnn(x)[0]
+            x[0, asked] = 0
+            moved = (network.encoder.forward_rnn(x)[0] - whole).norm(dim=1) / whole.norm(dim=1)
+        left = 100 * min(1, float(moved[last[-1]] / moved[asked[-1]]))
+        assert numbers(r"has (\d+)% of its first", said[1]) == [pytest.approx(left, abs=0.51)]
+        assert ("Earlier words fade" in said[1]) == ("✓ Under a quarter" in said[1]) == (left < 25)
+
+    def look_back(self, each, said):
+        grid = each[1].exhibit
+        rows = [i for i, word in enumerate(self.guess.words) if word == grid.rows[grid.lit]]
+        (share,) = numbers(r"\((\d+)%\)", said[1])
+        assert any(abs(100 * self.weights[row].max() - share) <= 0.51 for row in rows)
+        assert ("The same lines" in said[1]) == (
+            (grid.rows, grid.columns) == (self.guess.words[:-1], self.source[:-1])
+        )
+        if "lines cross" in said[0]:
+            assert any(b < a for a, b in pairwise(self.weights.argmax(1)))
+
+    def race(self, each, said):
+        lanes = each[1].exhibit.attempts
+        assert [lane.guess.text for lane in lanes] == [
+            self.baseline.translate(self.text).text,
+            self.guess.text,
+        ]
+        fixed, attention = (int(n) for n in re.findall(r"misses (\d+) of", said[1]))
+        assert slides.view(each[1]).count("<del") == fixed + attention
+        if "keeps more" in said[1]:
+            assert attention + 2 <= fixed
+        assert each[1].misses_the_point == ("does not win" in said[1])
+
+    def where_next(self, each, said):
+        row, poll = each[1].exhibit.lit, each[1].poll
+        assert any(map(is_word, self.guess.words[:row]))
+        answer = self.source[self.weights[row].argmax()]
+        assert poll.options[poll.answer] == [answer]
+        assert len({option[0].lower() for option in poll.options}) == len(poll.options)
+        lit = re.findall(
+            r'class="word (?:source|target) lit.*?<text.*?>(.*?)<', slides.view(each[1])
+        )
+        assert [Parsed(word).text for word in lit[:2]] == [answer, self.guess.words[row]]
+        assert numbers(r"(\d+)% of its look", said[1]) == [round(100 * self.weights[row].max())]
+        if "jumps ahead" in said[1]:
+            assert self.weights[row + 1 : row + 3].argmax(1).min() < self.weights[row].argmax()
+
+    def move_its_gaze(self, each, said):
+        row, ((step, column),) = each[1].exhibit.row, each[1].exhibit.translation.edits.look
+        edits = Edits(tuple(self.guess.pieces[:step]), look=((step, column),), whole_word=step > 0)
+        old = self.guess.words[row]
+        new = self.model.translate(self.text, edits=edits).hypotheses[0].words[row]
+        assert f"Looking at {self.source[column]}, it writes {new}" in said[1]
+        assert f"in place of {self.source[self.weights[row].argmax()]}," in said[0]
+        assert ("same word anyway" in said[1]) == ("✓ The same" in said[1])
+        assert ("same word anyway" in said[1]) == (new.lower() == old.lower())
+        if "writes what it looks at" in said[1]:
+            usual = [
+                w
+                for w, own in zip(self.guess.words, self.weights, strict=True)
+                if own[column] > 0.5
+            ]
+            assert new.lower()[:4] in [word.lower()[:4] for word in usual]
+
+    def several_guesses(self, _, said):
+        greedy, kept = (self.model.translate(self.text, beam).text for beam in (1, 3))
+        assert ("would have missed it" in said[1]) == (greedy != kept)
+
+    def not_understanding(self, each, said):
+        sharpness = 100 * self.weights[:-1].max(1).mean()
+        assert numbers(r"(\d+)% of each look", said[0]) == [round(sharpness)]
+        assert "is not understanding" not in said[1]
+        back = words_of(self.reader.translate(self.guess.text).text)
+        assert {word for _, gloss in each[1].exhibit.words for word in gloss.split()} <= set(back)
 
 
-@pytest.mark.parametrize("own", ["?", "Yes", "<b>I</b> love 🍕"])
-def test_every_step_takes_the_audiences_sentence(stage, own):
-    for step in tour.STEPS:
-        assert (shown(step, stage, own) != shown(step, stage)) == bool(step.example)
+@pytest.mark.parametrize("text", SENTENCES)
+def test_every_claim_is_true_of_the_audiences_sentence(stage, bundled, text):
+    claims, checked = Claims(bundled, text), 0
+    for screen in tour.SCREENS:
+        if check := getattr(claims, screen.make.__name__, None):
+            each, said = shown(stage, screen.make, text)
+            if "Here is ours" not in said[0]:
+                check(each, said)
+                checked += 1
+    assert checked >= 6
+
+
+def test_a_synonym_in_the_read_back_is_not_blamed(stage):
+    text = "The football match starts soon."
+    assert "Every word got across" in shown(stage, bottleneck.squeeze, text)[1][1]
+
+
+def test_the_last_screens_draw_the_transformers_own_numbers(stage):
+    text, model = "The black cat.", stage.transformer.model
+    heads = model.translate(text, heads=True).hypotheses[0].heads.source
+    each, said = shown(stage, beyond.attention_everywhere, text)
+    assert all(h.weights == heads[h.layer - 1][h.number - 1] for h in each[1].exhibit.heads)
+    assert "reads with 16" in said[1]
+    first = model.translate(text, 1, pieces=True).hypotheses[0].alternatives[0][0]
+    assert f"--w:{first.probability:.3f}" in slides.view(
+        shown(stage, beyond.to_chatbots, text)[0][0]
+    )
+    assert len(tour.screens(replace(stage, transformer=None))) == len(tour.SCREENS) - 1
+
+
+@pytest.mark.parametrize("own", ["?", "Yes", "word " * 200])
+def test_a_sentence_that_cannot_be_used_gets_a_reason_and_ours(stage, own):
+    for screen in tour.SCREENS:
+        each, reason = screen.slides(stage, own)
+        assert reason.endswith("Here is ours.") == bool(screen.example)
+        assert each == screen.slides(stage)[0]
+
+
+def test_a_dragged_line_is_the_one_described(stage):
+    each, said = shown(replace(stage, gaze=(1, 7)), looking.move_its_gaze)
+    assert "Looking at chair" in said[1]
+    assert each[1].poll is None
+
+
+def test_each_visitor_has_one_vote_on_the_open_poll():
+    room = Room()
+    room.lead(View(text="private", step=2), options=3)
+    for visitor, option in (("a", 0), ("a", 2), ("b", 2), ("c", 3), ("d", -1)):
+        room.vote(visitor, option, room.turn)
+    room.vote("late", 1, room.turn - 1)
+    room.lead(View(step=2, beat=1), options=0)
+    room.vote("after the reveal", 1, room.turn)
+    assert (room.tally(), room.shown) == ({2: 2}, View(step=2, beat=1))
+    room.lead(View(step=5), options=4)
+    assert not room.tally()

@@ -18,6 +18,7 @@ import nmtviz
 from nmtviz.corpus import tasks
 from nmtviz.errors import UserError
 from nmtviz.lesson import examples
+from nmtviz.model.config import ModelConfig
 from nmtviz.store import checkpoint, files
 from nmtviz.store.container import read_card
 from nmtviz.store.files import resume_file

@@ -14,7 +14,8 @@ from support import AWKWARD, Parsed, untrained
 from nmtviz import Edits, UserError
 from nmtviz.decoding.translator import Translator
 from nmtviz.figures import heads as pictures
-from nmtviz.figures import stack
+from nmtviz.figures import inside
+from nmtviz.figures.flow import Moment
 from nmtviz.lesson import naming
 from nmtviz.lesson.heads import LOOKS, START_MARK, Head, heads_of
 from nmtviz.lesson.match import Match
@@ -153,10 +154,11 @@ def test_the_heads_tab_leads_to_the_transformer_and_saves_the_head_on_screen(thr
 
 
 def test_how_it_works_draws_each_layer(transformer):
-    inside = transformer.internals(TEXT)
-    page = Parsed(stack.view(inside, transformer.config, True))
-    pieces = len(inside.translation.source_words)
-    assert [tag for tag, _ in page.tags].count("img") == 2 * pieces + 3
+    found = transformer.internals(TEXT)
+    page = Parsed(inside.view(Moment(transformer.config, found.translation.source_words, found)))
+    heads = transformer.translate(TEXT, pieces=True, heads=True).hypotheses[0].heads
+    np.testing.assert_allclose(found.mixing, np.mean(heads.source, 1), atol=1e-5)
+    assert "Reader, layer 2" in page.text
     assert "writer layer 2" in page.text
 
 

@@ -6,6 +6,7 @@ from torch import Tensor
 
 from nmtviz.decoding.batching import device_of, encode, padded
 from nmtviz.decoding.edits import Constraints
+from nmtviz.model.building import AnyNetwork
 from nmtviz.model.transformer import Transformer
 from nmtviz.results import Heads, Hypothesis, Matrix
 from nmtviz.text.labels import Encoded, Labels
@@ -13,9 +14,10 @@ from nmtviz.text.labels import Encoded, Labels
 
 @torch.inference_mode()
 def heads(
-    model: Transformer, source: Encoded, guess: Hypothesis, by_piece: bool, rules: Constraints
+    model: AnyNetwork, source: Encoded, guess: Hypothesis, by_piece: bool, rules: Constraints
 ) -> Heads:
     """As in the alignment, a word's row is the mean of its pieces' and its column their sum."""
+    assert isinstance(model, Transformer)
     device, steps = device_of(model), range(len(guess.pieces))
     everything = torch.ones(len(source.ids), dtype=torch.bool, device=device)
     allowed = [everything if mask is None else mask for mask in map(rules.allowed, steps)]

@@ -1,63 +1,62 @@
-"""A look inside a network. Only this and `heads` know more of a model than the protocol."""
+"""A look inside a network, which takes more than the protocol."""
+
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from nmtviz.decoding.batching import device_of, encode, padded
+from nmtviz.decoding.neighbours import Neighbours, spaces
+from nmtviz.model.building import AnyNetwork
 from nmtviz.model.encoder import mean
 from nmtviz.model.network import Network
 from nmtviz.model.transformer import Transformer
-from nmtviz.results import Internals, Layers, Translation
+from nmtviz.results import Internals, Translation, Vector
 from nmtviz.text.labels import Encoded, Labels
 
 
 @torch.inference_mode()
-def internals(network: Network, source: Encoded, translation: Translation) -> Internals:
+def internals(
+    network: AnyNetwork, neighbours: Neighbours, source: Encoded, translation: Translation
+) -> Internals:
     """What `network` computes on its way to the best hypothesis of a translation by piece."""
     best, columns = translation.hypotheses[0], Labels(source, by_piece=True)
-    start = encode(network, [source])
+    sentence = padded([source], device_of(network))
     target = torch.tensor([best.pieces], device=device_of(network))
-    states, attended = network.unroll(start, network.previous_pieces(target))
+    read = {kind: own[0].cpu().numpy() for kind, own in spaces(network, *sentence).items()}
 
-    def rows(steps: Tensor) -> np.ndarray:
+    def of_pieces(kind: str, own: Sequence[str] = ()) -> list[Vector]:
+        return neighbours.explained(kind, columns.mean(read[kind]), source.ids, own)
+
+    def of_steps(steps: Tensor) -> np.ndarray:
         return steps[0].cpu().numpy()[best.starts]
 
-    contexts, scores = start.context.expand(-1, len(best.pieces), -1), None
-    if attended:
-        contexts = attended.context
-        # The bytes of one character share a label, whose score gives their summed weight.
-        scores = np.logaddexp.reduceat(rows(attended.scores), columns.starts, 1).tolist()
-    annotations = columns.mean(start.source.annotations[0].cpu().numpy())
-    forward, *backward = np.split(annotations, network.config.directions, 1)
-    return Internals(
-        translation,
-        forward=forward.tolist(),
-        backward=backward[0].tolist() if backward else None,
-        summary=summary(network, source),
-        states=rows(states).tolist(),
-        contexts=rows(contexts).tolist(),
-        scores=scores,
-    )
+    readers = [of_pieces(kind) for kind in read if kind.startswith("reader")]
+    inside = Internals(translation, of_pieces("embedding", columns.words), readers)
+    if isinstance(network, Transformer):
+        written = network.write(encode(network, [source]), target)
+        looks = (layer.self_weights[0].mean(0).cpu().numpy() for layer in network.read(*sentence))
+        mixing = [columns.total(columns.mean(weights), axis=1).tolist() for weights in looks]
+        return replace(inside, states=of_steps(written[-1].y).tolist(), mixing=mixing)
+
+    states, attended = network.unroll(encode(network, [source]), network.previous_pieces(target))
+    inside = replace(inside, states=of_steps(states).tolist())
+    if attended is None:
+        return replace(
+            inside, contexts=neighbours.explained("summary", read["summary"], source.ids)
+        )
+    # The bytes of one character share a label, whose score gives their summed weight.
+    scores = np.logaddexp.reduceat(of_steps(attended.scores), columns.starts, 1).tolist()
+    contexts = neighbours.explained("annotation", of_steps(attended.context), source.ids)
+    return replace(inside, contexts=contexts, scores=scores)
 
 
 @torch.inference_mode()
-def layers(model: Transformer, source: Encoded, translation: Translation) -> Layers:
-    """The same for a Transformer."""
-    best, columns = translation.hypotheses[0], Labels(source, by_piece=True)
-    device = device_of(model)
-    read = model.read(*padded([source], device))
-    written = model.write(encode(model, [source]), torch.tensor([best.pieces], device=device))
-    return Layers(
-        translation,
-        encoder=[columns.mean(layer.x[0].cpu().numpy()).tolist() for layer in read],
-        decoder=[layer.y[0].cpu().numpy()[best.starts].tolist() for layer in written],
-    )
-
-
-@torch.inference_mode()
-def summary(network: Network, source: Encoded) -> list[float]:
+def summary(network: AnyNetwork, source: Encoded) -> list[float]:
     """All that a model without attention knows of `source`: c, and any shortcut's mean."""
+    assert isinstance(network, Network)
     read = encode(network, [source]).source
     numbers: list[float] = read.summary[0, 0].tolist()
     if network.config.has_shortcut:

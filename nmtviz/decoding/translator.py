@@ -2,27 +2,26 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from nmtviz import limits
-from nmtviz.decoding import describe, internals, marks
+from nmtviz.decoding import describe, internals, marks, probing
 from nmtviz.decoding.alternatives import alternatives
 from nmtviz.decoding.batching import batches, device_of
 from nmtviz.decoding.edits import UNCONSTRAINED, Constraints, checked_pieces, constraints
 from nmtviz.decoding.forcing import force
 from nmtviz.decoding.heads import heads as heads_of
+from nmtviz.decoding.neighbours import Neighbours
 from nmtviz.decoding.notes import notes
 from nmtviz.decoding.search import beam_search
 from nmtviz.decoding.trace import Trace
 from nmtviz.errors import UserError
 from nmtviz.limits import DEFAULT_BEAM
-from nmtviz.model.network import Network
 from nmtviz.model.protocol import Model
-from nmtviz.model.transformer import Transformer
-from nmtviz.results import NO_EDITS, Alternative, Edits, Internals, Layers, Mark, Translation
+from nmtviz.results import NO_EDITS, Alternative, Edits, Fading, Internals, Mark, Translation
 from nmtviz.runtime import devices
 from nmtviz.runtime.inference import for_inference
 from nmtviz.store import checkpoint
@@ -158,17 +157,20 @@ class Translator:
         rules = self._constraints(source, edits, pieces)
         return alternatives(self.fast, self.vocabulary, source, chosen, place, pieces, rules)
 
-    def internals(self, text: str, beam: int = DEFAULT_BEAM) -> Internals | Layers:
+    def internals(self, text: str, beam: int = DEFAULT_BEAM) -> Internals:
         translation = self.translate(text, beam, pieces=True)
         if not translation.hypotheses:
             raise UserError("There is nothing to translate.")
-        if isinstance(self.fast, Transformer):
-            return internals.layers(self.fast, self.encode(text), translation)
-        return internals.internals(self.fast, self.encode(text), translation)
+        return internals.internals(self.fast, self._neighbours, self.encode(text), translation)
 
     def summary(self, text: str) -> list[float]:
-        assert isinstance(self.fast, Network)
         return internals.summary(self.fast, self.encode(text))
+
+    def fading(self, text: str) -> Fading:
+        return probing.fading(self.fast, self.encode(text))
+
+    def alike_words(self, text: str) -> list[tuple[int, int]]:
+        return probing.alike_words(self.fast, self.vocabulary, self.encode(text))
 
     def encode(self, text: str, is_target: bool = False) -> Encoded:
         limits.check_text(text)
@@ -192,8 +194,11 @@ class Translator:
             return False
         return True
 
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self.stored)
+
     def _with_heads(self, found: Translation, source: Encoded, pieces: bool) -> Translation:
-        assert isinstance(self.fast, Transformer)
         rules = self._constraints(source, found.edits, pieces)
         guesses = [
             replace(guess, heads=heads_of(self.fast, source, guess, pieces, rules))

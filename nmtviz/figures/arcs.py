@@ -30,14 +30,14 @@ def path(start: float, end: float, rise: float, at: Callable[[float, float], Poi
     return "M{:.0f} {:.0f}C{:.0f} {:.0f} {:.0f} {:.0f} {:.0f} {:.0f}".format(*np.ravel(points))
 
 
-def drawings(head: Head, width: float) -> Html:
+def drawings(head: Head, width: float, rise: float = RISE) -> Html:
     """Across the page, and down it for a phone."""
-    return join(_across(head, width), _down(head))
+    return join(_across(head, width, rise), _down(head))
 
 
-def _across(head: Head, width: float) -> Html:
+def _across(head: Head, width: float, rise: float) -> Html:
     needed = sum(map(layout.width_of, head.line))
-    base, height = RISE + 10, float(LINE)
+    base, height = rise + 10, float(LINE)
     if needed <= width:
         width = max(layout.NARROWEST, min(width, 1.4 * needed))
         boxes, turned = layout.row(head.line, width, base + LINE / 2, base), 0
@@ -51,7 +51,7 @@ def _across(head: Head, width: float) -> Html:
             for word, x, wide in zip(head.line, xs, own, strict=True)
         ]
         width, height, turned = left + step * len(own), 0.77 * max(own) + EM, -SLANT
-    curves = _curves(head, [box.anchor[0] for box in boxes], lambda x, up: (x, base - up), RISE)
+    curves = _curves(head, [box.anchor[0] for box in boxes], lambda x, up: (x, base - up), rise)
     kind = "across arcs slanted" if turned else "across arcs"
     return svg(kind, width, base + height, curves, _words(head, boxes, turned))
 

@@ -1,12 +1,11 @@
 """Models on the same sentence, judged by what another reads back from their translations."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from nmtviz.figures import alignment, links, marking, plots
 from nmtviz.figures.funnel import funnel
 from nmtviz.figures.markup import Html, edited, el, join
-from nmtviz.lesson import findings
+from nmtviz.lesson import findings, lengths
 from nmtviz.lesson.comparison import Attempt, verdict
 from nmtviz.lesson.wording import counted
 from nmtviz.model.config import Generation
@@ -19,7 +18,7 @@ HOW_JUDGED = (
     "Another model reads each translation back, with mistakes of its own. A word is lost if that "
     "model neither writes it nor finds it plausible. A word that was only copied is missed too."
 )
-_KINDS = {
+KINDS = {
     Generation.FIXED_VECTOR: "fixed",
     Generation.ATTENTION: "attention",
     Generation.TRANSFORMER: "transformer",
@@ -46,7 +45,7 @@ def _card(own: Attempt, other: Attempt) -> Html:
     reading, guess = own.reading, own.guess
     guesses = own.translation.hypotheses
     chosen = guess != guesses[0] and f", guess {guesses.index(guess) + 1}"
-    kind = _KINDS[own.generation]
+    kind = KINDS[own.generation]
     name = el("span", "label name", own.name)
     heading = el("h3", "", own.label, chosen, " ", edited(findings.edits(own.translation)), name)
     cut = guess.cut and el("span", "label", " (cut at the length limit)")
@@ -100,23 +99,8 @@ def growth(rounds: Sequence[Sequence[Attempt]]) -> Html:
 
 def by_length(cards: Mapping[str, Card], words: int = 0, least_bands: int = 1) -> Html | None:
     """The models' scores by sentence length, on a test that all their cards have."""
-    tests = [
-        {name: card.scores[test]["by_length"] for name, card in cards.items()}
-        for test in next(iter(cards.values())).scores
-        if all(
-            len(card.scores.get(test, {}).get("by_length", ())) >= least_bands
-            for card in cards.values()
-        )
-    ]
-    if not tests:
+    if not (test := lengths.shared_test(cards, least_bands)):
         return None
-
-    def fitness(test: dict[str, Any]) -> tuple[bool, int]:
-        """Several lengths, with enough sentences even at the rarest."""
-        bands = next(iter(test.values()))
-        return len(bands) > 1, min(band["pairs"] for band in bands)
-
-    test = max(tests, key=fitness)
     key = plots.measure(band for bands in test.values() for band in bands)
     ends = " ".join(
         f"{name}: {bands[0][key]:.0f} on the shortest, {bands[-1][key]:.0f} on the longest."

@@ -22,7 +22,9 @@ def asset(name: str) -> str:
 @cache
 def script() -> str:
     """What makes the pictures react."""
-    return "".join(asset(f"{name}.js") for name in ("figures", "reasons", "touch", "saving"))
+    return "".join(
+        asset(f"{name}.js") for name in ("figures", "reasons", "touch", "saving", "slides")
+    )
 
 
 @cache

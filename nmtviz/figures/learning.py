@@ -1,6 +1,6 @@
 """Pictures of a model card's history: the curves, and a probe's matrix as it sharpens."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,10 @@ from nmtviz.figures.markup import (
     table,
     target_word,
 )
-from nmtviz.lesson import masking
-from nmtviz.lesson.exhibits import History
+from nmtviz.lesson import recordings
+from nmtviz.lesson.recordings import History
 from nmtviz.lesson.wording import percent
-
-LONGEST_ANSWER = 90  # characters; an untrained model rambles
+from nmtviz.results import Matrix
 
 
 def standing(histories: Mapping[str, History], measure: str, languages: list[str]) -> Html:
@@ -37,7 +36,7 @@ def standing(histories: Mapping[str, History], measure: str, languages: list[str
                     "probe",
                     source_word(probe["source"]),
                     " → ",
-                    target_word(_wrote(probe, languages)),
+                    target_word(recordings.wrote(probe, languages)),
                 )
                 for probe in history[-1]["probes"][:1]
             ),
@@ -46,12 +45,6 @@ def standing(histories: Mapping[str, History], measure: str, languages: list[str
         for name, history in histories.items()
     )
     return el("div", "twin change", cards)
-
-
-def _wrote(probe: Mapping[str, Any], languages: list[str]) -> str:
-    if masking.is_needed(probe["source"], languages[0]):
-        return masking.text(probe["wrote"], languages[1])
-    return str(probe["wrote"])
 
 
 def curves(histories: Mapping[str, History], total: int, measure: str) -> Html:
@@ -73,10 +66,8 @@ def curves(histories: Mapping[str, History], total: int, measure: str) -> Html:
     )
 
 
-def probe_matrix(history: History, probe: int = 0, height: int = 300, font: int = 16) -> Html:
-    """The matrix at each entry of `history`. Outside a stepper, the last one shows."""
-    last = history[-1]["probes"][probe]
-    frames = [entry["probes"][probe]["alignment"] for entry in history]
+def probe_matrix(last: Mapping[str, Any], frames: Sequence[Matrix], height: int = 300) -> Html:
+    """A probe's matrices. Outside a stepper, the last one shows."""
     rows = (
         (word, last["source_words"][np.argmax(row)], percent(max(row)))
         for word, row in zip(last["words"], frames[-1], strict=True)
@@ -84,34 +75,18 @@ def probe_matrix(history: History, probe: int = 0, height: int = 300, font: int 
     return picture(
         "learning",
         "Where it looks as it follows the right answer.",
-        plots.heatmap(last["source_words"], last["words"], frames, height, font),
+        plots.heatmap(last["source_words"], last["words"], frames, height),
         table("Where it looks at the end", ["Word", "Looks most at", "Share"], rows),
     )
 
 
-def replay(
-    history: History,
-    languages: list[str],
-    start: int,
-    height: int = 300,
-    font: int = 16,
-    planned: int = 0,
-) -> Html:
-    """A slider through training, for the first probe of the latest run. It may have stopped
-    short of the tokens `planned`.
-    """
-    source = history[-1]["probes"][0]["source"]
-    history = [
-        entry for entry in history if entry["probes"] and entry["probes"][0]["source"] == source
-    ]
-    shares = [100 * entry["tokens"] / max(1, planned, history[-1]["tokens"]) for entry in history]
-    captions = [
-        f"After {share:.{2 if share < 1 else 0}f}% of its practice"
-        if share
-        else "Before any practice"
-        for share in shares
-    ]
-    wrote = [_wrote(entry["probes"][0], languages)[:LONGEST_ANSWER] for entry in history]
+def replay(history: History, languages: list[str], planned: int = 0) -> Html:
+    """A slider through training."""
+    source, moments = (
+        history[-1]["probes"][0]["source"],
+        recordings.moments(history, languages, planned),
+    )
+    wrote = [moment.wrote for moment in moments]
     answer = el(
         "div",
         "",
@@ -120,5 +95,6 @@ def replay(
         el("p", "label", "it writes"),
         el("p", "target output", data_frames={"textContent": wrote}),
     )
-    body = el("div", "twin", probe_matrix(history, 0, height, font), answer)
-    return stepper("replay", "Training time", captions, start % len(history), body)
+    matrix = probe_matrix(history[-1]["probes"][0], [moment.alignment for moment in moments])
+    captions, body = [moment.when for moment in moments], el("div", "twin", matrix, answer)
+    return stepper("replay", "Training time", captions, len(moments) - 1, body)

@@ -24,6 +24,7 @@ class Touch(NamedTuple):
 
     changed: Collection[int]  # written words to light
     picked: int | None  # the one whose alternatives are open
+    only_lines: bool = False  # words cannot be clicked
 
 
 def links(
@@ -104,6 +105,8 @@ class _Words:
     def _control(self, box: Box, action: dict[str, int], name: str, on: bool) -> dict[str, Any]:
         if not self.touch or box.label == END_MARK:
             return {}
+        if self.touch.only_lines:
+            return {"data_send": {}} if "hide" in action else {}  # a line can be dropped there
         pressed = str(on).lower()
         return {"data_send": action, "aria_label": name, "aria_pressed": pressed, **_BUTTON}
 
@@ -112,7 +115,7 @@ _BUTTON = {"role": "button", "tabindex": 0}
 
 
 def _doubted(box: Box) -> Html:
-    return box.rule(13, stroke=TROUBLE, stroke_dasharray="3 2")
+    return el("g", "doubt-rule", box.rule(13, stroke=TROUBLE, stroke_dasharray="3 2"))
 
 
 def _grip(places: Layout, row: int, column: int) -> Html:

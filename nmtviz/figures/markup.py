@@ -15,6 +15,7 @@ ATTENTION, FIXED_VECTOR, TRANSFORMER, TARGET = "#9455e8", "#12998a", "#d6409f", 
 TROUBLE, NEUTRAL = "#e5484d", "#8a8f98"
 FONT = "'Source Sans', 'Source Sans Pro', Arial, 'Liberation Sans', sans-serif"
 EM = 20  # SVG units in one em
+SLOWEST_PACE, LONGEST_MOTION = 0.55, 7  # seconds
 _WIDTHS = {
     letter: ems
     for letters, ems in (("mwMW@%", 0.92), ("ftr-", 0.37), ("ijlI.,:;'!|[]() ", 0.3))
@@ -105,6 +106,16 @@ def svg(classes: str, width: float, height: float, *children: Any, controls: boo
         aria_hidden=not controls and "true",
     )
     return el("div", f"drawing {classes}", drawing)
+
+
+def pace(count: int) -> float:
+    """Seconds from one word's motion to the next one's."""
+    return min(SLOWEST_PACE, LONGEST_MOTION / max(1, count))
+
+
+def after(seconds: float) -> str:
+    """The style that delays an element of the class `appears`, `grows` or `travels`."""
+    return f"--after:{seconds:.2f}s"
 
 
 def table(caption: str, head: Sequence[str], rows: Iterable[Sequence[Any]]) -> Html:

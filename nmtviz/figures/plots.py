@@ -80,11 +80,10 @@ def heatmap(
     words: Sequence[str],
     frames: Sequence[Matrix],
     height: int = 420,
-    font: int = 16,
 ) -> Html:
     """The alignment matrix. With several `frames`, a stepper around it chooses one."""
     rows, columns = len(words), len(source_words)
-    font = font if font > 20 or max(rows, columns) <= 17 else 14
+    font = 16 if max(rows, columns) <= 17 else 14
     left = round(font * min(9, max(map(text_width, words)))) + 10
     top = round(0.82 * font * min(9, max(map(text_width, source_words)))) + font + 4
     cell = int(np.clip((height - top) / rows, 1.15 * font, 2.6 * font))
@@ -130,6 +129,7 @@ def lines(
     y: Mapping[str, Any] | None = None,
     marker: tuple[float, str, str] | None = None,
     height: int = 330,
+    thickness: int = 3,
 ) -> Html:
     """A curve for each series, told apart by colour, dashes and shape. `marker` is upright."""
     traces = [
@@ -139,8 +139,8 @@ def lines(
             "name": escape(label, quote=False),
             "x": [point[0] for point in points],
             "y": [point[1] for point in points],
-            "line": {"color": colour(label), "dash": dash, "width": 3},
-            "marker": {"symbol": symbol, "size": 8},
+            "line": {"color": colour(label), "dash": dash, "width": thickness},
+            "marker": {"symbol": symbol, "size": 2 * thickness + 2},
             "cliponaxis": False,
             "hovertemplate": "%{fullData.name}: %{y:.3~g}<extra></extra>",
         }
@@ -152,7 +152,12 @@ def lines(
         "showlegend": True,
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
         "xaxis": {"title": {"text": axes[0]}, "showgrid": False, "automargin": True, **(x or {})},
-        "yaxis": {"title": {"text": axes[1]}, "rangemode": "tozero", **(y or {})},
+        "yaxis": {
+            "title": {"text": axes[1]},
+            "rangemode": "tozero",
+            "automargin": True,
+            **(y or {}),
+        },
     }
     if marker:
         place, text, side = marker
@@ -165,16 +170,19 @@ def lines(
     return picture(name, title, _plot(traces, layout, 16), table(title, ["Model", *axes], rows))
 
 
-def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], key: str, words: int = 0) -> Html:
+def by_length(
+    bands: Mapping[str, Sequence[Mapping[str, Any]]], key: str, words: int = 0, large: bool = False
+) -> Html:
     """Figure 2 of Bahdanau et al., from model cards. `key` is one of MEASURES."""
     first = next(iter(bands.values()))
 
     def middle(band: Mapping[str, Any]) -> float:
         return (band["from"] + band["to"]) / 2
 
+    tick = "{from}–{to}" if large else "{from}–{to}<br>({pairs})"
     ticks = {
         "tickvals": list(map(middle, first)),
-        "ticktext": ["{from}–{to}<br>({pairs})".format(**band) for band in first],
+        "ticktext": [tick.format(**band) for band in first],
         "range": [0, end := max(first[-1]["to"], words) + 1],
     }
     highest = max(band[key] for own in bands.values() for band in own)
@@ -182,12 +190,13 @@ def by_length(bands: Mapping[str, Sequence[Mapping[str, Any]]], key: str, words:
     return lines(
         "by-length",
         MEASURES[key][1],
-        ("Words in the sentence (number tested)", MEASURES[key][0]),
+        ("Words in the sentence" + ("" if large else " (number tested)"), MEASURES[key][0]),
         {name: [(middle(band), band[key]) for band in own] for name, own in bands.items()},
         x=ticks,
         y={"range": [0, 1.2 * highest + 1]},  # room for the label above the curves
         marker=(words, label, "left" if words < end / 2 else "right") if words else None,
         height=350,
+        thickness=6 if large else 3,
     )
 
 

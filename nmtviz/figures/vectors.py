@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from nmtviz.figures.markup import FIXED_VECTOR, Html, el, join
+from nmtviz.figures.markup import FIXED_VECTOR, Html, el
 
 FULL_AT = 2  # times the spread, from which a dot is pure white or black
 
@@ -28,16 +28,12 @@ def dots(values: Sequence[float]) -> Html:
     return el("img", "dots", src=image(values), alt=f"{len(values)} numbers")
 
 
-def changing(steps: Sequence[Sequence[float]]) -> Html:
-    """Inside a stepper, it shows each step's list in turn."""
-    frames = {"src": list(map(image, steps))}
-    return el("img", "dots", data_frames=frames, alt=f"{len(steps[0])} numbers")
-
-
 def tile(values: Sequence[float], x: float, y: float, size: float) -> Html:
     """The fixed vector's square inside an SVG drawing."""
     box = {"x": x, "y": y, "width": size, "height": size}
-    return join(
-        el("image", "", href=image(values), style="image-rendering:pixelated", **box),
-        el("rect", "", fill="none", stroke=FIXED_VECTOR, stroke_width=4, **box),
-    )
+    return el("image", "", href=image(values), style="image-rendering:pixelated", **box)
+
+
+def frame(x: float, y: float, size: float) -> Html:
+    box = {"x": x, "y": y, "width": size, "height": size}
+    return el("rect", "", fill="none", stroke=FIXED_VECTOR, stroke_width=4, **box)

@@ -10,9 +10,9 @@ from nmtviz.lesson.comparison import Attempt
 from nmtviz.lesson.reading import Reading, reading
 from nmtviz.limits import DEFAULT_BEAM
 from nmtviz.model.config import ModelConfig
-from nmtviz.results import Alternative, Edits, Hypothesis, Internals, Layers, Mark, Translation
+from nmtviz.results import Alternative, Edits, Fading, Hypothesis, Internals, Mark, Translation
 from nmtviz.store.card import Card
-from nmtviz.text.words import split
+from nmtviz.text.words import is_word, split
 
 
 class Translates(Protocol):
@@ -44,6 +44,12 @@ class Translates(Protocol):
 
     @property
     def summary(self) -> Callable[..., Any]: ...
+
+    @property
+    def fading(self) -> Callable[..., Any]: ...
+
+    @property
+    def alike_words(self) -> Callable[..., Any]: ...
 
 
 @dataclass(frozen=True)
@@ -92,9 +98,16 @@ class Contestant:
         )
         return masking.alternatives(options, writes) if masking.is_needed(text, reads) else options
 
-    def internals(self, text: str, beam: int) -> Internals | Layers:
-        inside: Internals | Layers = self.model.internals(text, beam)
+    def internals(self, text: str, beam: int) -> Internals:
+        inside: Internals = self.model.internals(text, beam)
         return replace(inside, translation=masking.translation(inside.translation))
+
+    def fading(self, text: str) -> Fading:
+        found: Fading = self.model.fading(text)
+        return found
+
+    def alike_words(self, text: str) -> list[tuple[int, int]]:
+        return list(self.model.alike_words(text))
 
     def read_back(self, typed: str, texts: Sequence[str]) -> list[str]:
         """Each text in the source language again, or nothing where that cannot be done."""
@@ -108,6 +121,24 @@ class Contestant:
         if masking.is_needed(typed, language):
             return [masking.text(meaning, language) for meaning in meanings]
         return meanings
+
+    def glosses(self, typed: str, text: str) -> list[tuple[str, str]]:
+        """Each word of `text`, with the words of its read-back that looked at it most."""
+        if not (self.reader and self.read_back(typed, [text])):
+            return []
+        back = self.reader.translate(masking.unmasked(text))
+        guess = back.hypotheses[0]
+        tops = [row.index(max(row)) for row in guess.alignment or []]
+        found = []
+        for place, (start, end) in enumerate(back.source_spans):
+            said = [
+                w for w, top in zip(guess.words, tops, strict=False) if top == place and is_word(w)
+            ]
+            if is_word(back.source_words[place]):
+                found.append((text[start:end], " ".join(said)))
+        if masking.is_needed(typed, self.model.card.languages[0]):
+            return [(word, masking.text(said, back.languages[1])) for word, said in found]
+        return found
 
     def reading(self, source: str, guess: Hypothesis) -> Reading | None:
         read = self.read_back(source, [guess.text])

@@ -1,6 +1,7 @@
 """Every sentence that the app shows. Training leaves out any pair that matches one."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 MENU = {
     "Colours swap": "The white rabbit sleeps on the red chair.",
@@ -30,10 +31,19 @@ STORY = (
 TOUR = {
     "word for word": "I do not eat potatoes in the morning.",
     "short": "My uncle has a big dog.",
-    "gender": "The green door is open.",
-    "other gender": "The green book is open.",
+    "next": "The green door is open.",
     "guesses": MENU["A second thought"],
     "idiom": "My last exam was a piece of cake.",
+}
+
+
+class Idiom(NamedTuple):
+    literal: str  # a sentence in which the same words mean what they say
+    plain: str  # and one that says what the idiom means
+
+
+IDIOMS = {
+    TOUR["idiom"]: Idiom("Our dentist is eating a piece of cake.", "My last exam was really easy.")
 }
 # The matrices of these pairs are recorded while the bundled models train.
 PROBES = [
@@ -84,6 +94,7 @@ def probes(task: str, languages: list[str]) -> list[tuple[str, str]]:
 def shown() -> Iterator[str]:
     yield from MENU.values()
     yield from TOUR.values()
+    yield from (text for idiom in IDIOMS.values() for text in idiom)
     yield from (story(count + 1) for count in range(len(STORY)))
     yield from (text for pair in PROBES for text in pair)
     yield from (source for pairs in TASKS.values() for source, _ in pairs)

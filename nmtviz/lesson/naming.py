@@ -41,7 +41,7 @@ def labels(configs: Sequence[ModelConfig]) -> list[str]:
     generations = {config.generation for config in configs}
 
     def label(config: ModelConfig) -> str:
-        parts = [config.generation.value] if len(generations) > 1 else []
+        parts = [config.generation.value] if len(generations) > 1 or not configs[1:] else []
         for other in configs:
             if other.network == config.network:  # else nearly everything differs
                 names = differing([config, other])

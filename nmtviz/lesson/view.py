@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from nmtviz import limits
 from nmtviz.lesson import examples
+from nmtviz.lesson.designs import Design, Summary
 from nmtviz.lesson.heads import Looks
 from nmtviz.store.files import DEFAULT_MODEL
 from nmtviz.validation import parsed, written
@@ -62,10 +63,16 @@ class View:
     layer: Place = 0  # of the enlarged head, both counted from 1; 0 takes the clearest
     head: Place = 0
     # How it works
-    design: str = ""  # the model to draw, where that is another of the line-up
+    design: Design | None = None  # both by default as in the chosen model
+    summary: Summary | None = None
+    written: Place | None = None  # the piece being written; by default a telling one
+    opened: tuple[Place, ...] = ()  # the row and the column of a vector that is explained
     equations: bool = False
     # The tour
-    step: Place = 0
+    step: Place = 0  # the screen,
+    beat: Place = 0  # and its slide
+    gaze: tuple[Place, ...] = ()  # a dragged line's row and new column
+    follow: bool = False  # show the presenter's screen
     own: Typed = ""  # the audience's sentence
     presenter: bool = False
 
@@ -94,10 +101,18 @@ class View:
             dropped |= {"hide": (), "changes": ()}
         if changed & {"text", "model", "beam", "penalty", "hide", "changes"}:  # another search
             dropped["guess"] = 1
+        if changed & {"step", "own"} or ("beat" in changed and not new.beat):
+            dropped["gaze"] = ()
+        if changed & {"step", "own"}:
+            dropped["beat"] = 0
         if changed & {"model", "looks"}:
             dropped |= {"layer": 0, "head": 0}
         if "model" in changed:
-            dropped["design"] = ""
+            dropped |= {"design": None, "summary": None}
+        if changed & {"text", "model"}:
+            dropped["written"] = None
+        if changed & {"text", "model", "design", "summary"}:
+            dropped["opened"] = ()
         if changed & {"text", "case"}:
             dropped["stage"] = 0
         if "text" in changed:  # whoever types at a comparison wants to see that sentence in it

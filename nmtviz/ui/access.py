@@ -45,8 +45,11 @@ def require_owner() -> None:
 
 def share_url() -> str | None:
     """The address that phones can reach, under `nmtviz app --share`."""
-    if not (host := os.environ.get(SHARE_HOST)):
-        return None
+    host = os.environ.get(SHARE_HOST)
+    return url_at(host) if host else None
+
+
+def url_at(host: str) -> str:
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     base = st.get_option("server.baseUrlPath").strip("/")
     return f"{scheme}://{host}:{st.get_option('server.port')}/{base}"

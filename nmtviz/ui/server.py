@@ -9,12 +9,13 @@ import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit import net_util
 
 from nmtviz.figures.export import plotly_script
-from nmtviz.ui import access, shared
+from nmtviz.ui import access, room, shared
 
 FOR_A_DAY = {"Cache-Control": "max-age=86400"}
 
@@ -31,14 +32,15 @@ def page() -> None:
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     threading.Thread(target=shared.warm_up, daemon=True).start()  # while the browser starts
-    if url := access.share_url():
-        segno.make(url).terminal(compact=True, border=2)
-        print(f"  Phones on this network can open {url}", flush=True)
+    if access.share_url():
+        segno.make(room.follow_url()).terminal(compact=True, border=2)
+        print(f"  Phones on this network can open {room.follow_url()}")
+        print(f"  To lead them through the tour, open {room.lead_url()}", flush=True)
     yield
 
 
 class Gate:
-    """Refuses foreign Host headers and guests' uploads, and serves plotly.js."""
+    """Refuses foreign Host headers and guests' uploads, and serves plotly.js and the room."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
@@ -54,6 +56,8 @@ class Gate:
             handler = Response(plotly_script(), headers=FOR_A_DAY, media_type="text/javascript")
         elif "/_stcore/upload_file" in path and access.is_guest_request(Headers(scope=scope)):
             handler = PlainTextResponse("Guests cannot upload.", 403)
+        elif path and access.share_url():
+            handler = room.answer(Request(scope)) or handler
         await handler(scope, receive, send)
 
 

@@ -1,6 +1,6 @@
 """This visitor's view: where it is kept, and how controls and the browser's history change it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import urlencode
 
@@ -41,3 +41,16 @@ def bound(name: str, shown: Any = None, gradual: bool = False) -> dict[str, Any]
             change(**{name: st.session_state[key]})
 
     return {"key": key, "on_change": changed}
+
+
+def switch(label: str, options: Iterable[str], name: str, shown: Any = None) -> None:
+    """A row of buttons for one setting. Options that are a mapping give each value's label."""
+    labels = dict(options) if isinstance(options, Mapping) else {each: each for each in options}
+    st.segmented_control(
+        label,
+        labels,
+        format_func=labels.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **bound(name, shown),
+    )

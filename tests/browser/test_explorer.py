@@ -234,29 +234,3 @@ def test_on_a_phone(app, visit, english, text):
     for name in ("Alignment", "Search", "Compare", "What if"):
         tab(page, name)
         assert overflow(page)[0] == 0, name
-
-
-def test_how_it_works_shows_each_steps_real_numbers(app, visit, english):
-    page, inside = visit(app.url("how-it-works", text=NEW)), english.internals(NEW)
-    guess = inside.translation.hypotheses[0]
-    for step in (0, 4):
-        page.get_by_role("slider", name="Decoder step").fill(str(step))
-        gaps = [f"{e - max(inside.scores[step]):z.1f}" for e in inside.scores[step]]
-        expect(page.locator(".cell.weights")).to_have_text(
-            list(map(percent, guess.alignment[step]))
-        )
-        expect(page.locator(".cell.scores")).to_have_text(gaps)
-        expect(page.locator(".bar:visible b").first).to_have_text(guess.alternatives[step][0].text)
-    page.get_by_text("Equations").click()
-    expect(page.get_by_text("vᵀ tanh")).to_be_visible()
-    page.get_by_text("differs from the 2015").click()
-    expect(page.locator(".facts li")).to_have_text(english.card.departures)
-    page.get_by_text("Without attention").click()
-    expect(page.locator(".squeeze img")).to_be_visible()
-    expect(page.locator(".cell.weights")).to_have_count(0)
-    for link, part in (("Explore", ".answer"), ("How it works", ".network")):
-        page.get_by_role("link", name=link).click()
-        expect(page.locator(part)).to_be_visible()
-        expect(page).to_have_url(re.compile("text=My.friend"))
-    page.go_back()
-    expect(answer(page)).to_have_text(english.translate(NEW).text)

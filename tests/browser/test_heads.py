@@ -61,7 +61,7 @@ def test_compare_three_then_open_a_head_and_reload(three, visit, phone):
 def test_how_it_works_and_the_train_page_draw_it(three, visit):
     page = visit(three.url("how-it-works", model="dates", text=TYPED))
     page.get_by_text("Transformer", exact=True).click()
-    expect(page.get_by_text("Reader layer 4.")).to_be_visible()
+    expect(page.locator(".across").get_by_text("Reader, layer 4")).to_be_visible()
     expect(page.get_by_text("differs from the 2017")).to_be_visible()
     page.get_by_role("link", name="Train").click()
     page.get_by_role("button", name="Architecture").click()

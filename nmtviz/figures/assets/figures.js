@@ -10,12 +10,15 @@ export function mount(root, html, send, plotly) {
   root.shown = html;
   const drawn = all(root, ".plot");
   const focused = root.contains(document.activeElement) && identity(document.activeElement);
+  const words = wordPlaces(root);
   root.innerHTML = html;
   all(root, ".plot").forEach((fresh) => drawPlot(fresh, drawn.shift(), plotly));
   drawn.forEach((plot) => window.Plotly?.purge(plot));
   all(root, ".pick").forEach(pickWords);
   all(root, ".stepper").forEach(stepThrough);
   all(root, ".grid").forEach(keepLabelsInView);
+  all(root, ".slide").forEach((slide) => showSlide(slide, words));
+  playOn(root, send);
   giveReasons(root);
   if (focused) all(root, "[data-send], [data-grip]").find((e) => identity(e) === focused && isShown(e))?.focus();
   all(root, ".touch").forEach((group) => touchWords(group, send));
@@ -55,6 +58,12 @@ function drawPlot(fresh, earlier, plotly) {
 function redraw(plot) {
   if (!window.Plotly || !plot.clientWidth) return;
   const layout = { ...plot.spec.layout, width: plot.clientWidth };
+  const stage = plot.closest(".stage");
+  if (stage) {
+    layout.height = stage.clientHeight - 2;
+    layout.font = { ...layout.font, size: parseFloat(getComputedStyle(stage).fontSize) };
+    plot.style.height = `${layout.height}px`;
+  }
   const config = { displayModeBar: false, typesetMath: false, doubleClick: false };
   return Plotly.react(plot, structuredClone(plot.spec.data), structuredClone(layout), config);
 }
@@ -89,12 +98,28 @@ function player(button, last, show, done = () => {}) {
   button?.addEventListener("click", () => {
     if (timer !== null) return stop();
     let step = 0;
-    const pace = last > 20 ? 450 : 750;
+    const pace = last > 20 ? 450 : button.closest(".slide") ? 1100 : 750;
     timer = setInterval(() => (step < last && button.isConnected ? show(++step) : stop()), pace);
     button.textContent = "Stop";
     show(0);
   });
   return stop;
+}
+
+// Where the server draws each step, Play asks for the next one a moment after each has come.
+function playOn(root, send) {
+  const [play, on] = [root.querySelector("[data-plays]"), root.querySelector("[data-on]")];
+  clearTimeout(root.timer);
+  root.playing &&= Boolean(on && !on.disabled);
+  if (!play) return;
+  play.textContent = root.playing ? "Stop" : "Play";
+  if (root.playing) root.timer = setTimeout(() => on.click(), 2200);
+  play.onclick = () => {
+    root.playing = !root.playing;
+    if (root.playing && on.disabled) return send({ written: 0 });
+    playOn(root, send);
+    if (root.playing) on.click();
+  };
 }
 
 function pickWords(group) {
@@ -211,5 +236,5 @@ function stepThrough(group) {
     button.onclick = () => go(Number(slider.value) + Number(button.dataset.move));
   }
   show(Number(slider.value), false);
-  if (group.closest(".autoplay")) play.click();
+  if (group.closest(".autoplay") && last > 0 && !calm()) play.click();
 }

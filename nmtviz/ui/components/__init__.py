@@ -35,7 +35,7 @@ def _component(name: str) -> Any:
 
 @cache
 def _style() -> str:
-    return f"<style>{asset('figures.css')}{_file('page.css')}</style>"
+    return f"<style>{asset('figures.css')}{asset('slides.css')}{_file('page.css')}</style>"
 
 
 def style() -> None:
@@ -97,6 +97,11 @@ def text_box(key: str, label: str, text: str, store: Callable[[str], None], hint
     )
     if receive(state):  # typed while disconnected, when there was no session to call back
         st.rerun()
+
+
+def listen_to_room(turn: int | None) -> None:
+    """Keeps a poll's tally up to date, and reruns the page once the room has left `turn`."""
+    _component("room")(key="room", data={"turn": turn}, on_turned_change=lambda: None)
 
 
 def page_state(trail: Trail, page: str, presenter: bool) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -28,7 +27,7 @@ def show() -> None:
     with st.container(horizontal=True, key="intro", vertical_alignment="center"):
         st.markdown("Watch a neural network translate, and see where it looks.", width="content")
         if st.button("Start the tour", type="primary", icon=":material/play_arrow:"):
-            visit.change(step=0)
+            visit.change(step=0, beat=0)
             st.switch_page(st.session_state.pages["tour"])
     sentence.examples(model)
     with st.container(horizontal=True, key="toolbar"):
@@ -106,14 +105,11 @@ def _search(scene: Scene) -> screens.Screen:
 def _compare(scene: Scene) -> screens.Screen:
     match, comparison = Match(scene), scene.view.compare
     with st.container(horizontal=True, key="comparing", vertical_alignment="center", gap="medium"):
-        _switch("View", COMPARISONS, "compare")
+        visit.switch("View", COMPARISONS, "compare")
         if len(match.candidates) > 2 or len(match.picked) < len(match.candidates):
             _rivals(match)
         if match.has_example and comparison != "By sentence length":
-            case = visit.bound("case", "typed" if match.is_typed else "example")
-            st.segmented_control(
-                "Sentence", CASES, format_func=CASES.__getitem__, **_REQUIRED, **case
-            )
+            visit.switch("Sentence", CASES, "case", "typed" if match.is_typed else "example")
         if comparison == "Grow a sentence" and len(match.stages) > 1:
             stage = visit.bound("stage", match.stage, gradual=True)
             with st.container(
@@ -141,20 +137,16 @@ def _rivals(match: Match) -> None:
 
 def _heads(scene: Scene) -> screens.Screen:
     if scene.model.config.is_transformer:
-        _switch("Who looks at what", LOOKS, "looks")
+        visit.switch("Who looks at what", LOOKS, "looks")
     return _drawn(scene)
 
 
 def _what_if(scene: Scene) -> screens.Screen:
-    _switch("What if", QUESTIONS, "ask")
+    visit.switch("What if", QUESTIONS, "ask")
     if scene.view.ask == "Your own translation":
         text = screens.own_translation(scene)
         components.text_box("own", "Your own translation", text, visit.adjusting("translation"))
     return _drawn(scene)
-
-
-def _switch(label: str, options: tuple[str, ...], setting: str) -> None:
-    st.segmented_control(label, options, **_REQUIRED, **visit.bound(setting))
 
 
 def _downloads(scene: Scene, shown: screens.Screen) -> None:
@@ -172,7 +164,6 @@ def _downloads(scene: Scene, shown: screens.Screen) -> None:
     st.caption("Each picture has SVG and PNG buttons. This page's address reopens this view.")
 
 
-_REQUIRED: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
 _TABS = {
     "Alignment": _drawn,
     "Search": _search,

@@ -3,11 +3,11 @@
 import segno
 
 from nmtviz.figures.markup import el
-from nmtviz.ui import access, components
+from nmtviz.ui import components, room
 
 
 def show() -> None:
-    url = access.share_url() or ""
+    url = room.follow_url()
     code = segno.make(url).svg_data_uri(light="white", omitsize=True)
     components.show(
         "join",

@@ -1,60 +1,107 @@
-"""The guided tour, and its presenter mode."""
+"""The guided tour: its place, its controls, and the room that may follow it."""
+
+from dataclasses import replace
 
 import streamlit as st
 
 from nmtviz.errors import UserError
 from nmtviz.figures import slides
-from nmtviz.lesson.tour import STEPS, Stage
+from nmtviz.figures.markup import Html, button, el
+from nmtviz.lesson import tour
+from nmtviz.lesson.scene import Action
+from nmtviz.lesson.tour.stage import Stage
+from nmtviz.lesson.view import View
 from nmtviz.model.config import Generation
 from nmtviz.store.files import DEFAULT_MODEL
-from nmtviz.store.shelf import Shelf
-from nmtviz.text.words import split
-from nmtviz.ui import components, visit
-from nmtviz.ui.models import contestant
+from nmtviz.ui import access, components, room, visit
+from nmtviz.ui.models import contestant, visitors_shelf
+
+LAST_BEAT = 9  # stands for a screen's last slide, however many it has
 
 
 def show() -> None:
-    chosen, last = visit.view(), len(STEPS) - 1
-    number = min(chosen.step, last)
-    step = STEPS[number]
-    own = chosen.own if split(chosen.own) else ""
-    try:
-        components.show("slide", slides.view(step, step.slide(stage(), own), chosen.presenter))
-    except UserError as error:
-        components.notice("slide", str(error))
+    own = visit.view()
+    leads, turn = room.is_presenter(), room.ROOM.turn
+    led = room.ROOM.shown if own.follow and not leads else None
+    view = led or own
+    models = replace(stage(), gaze=view.gaze)
+    screens = tour.screens(models)
+    step = min(view.step, len(screens) - 1)
+    each, reason = screens[step].slides(models, view.own)
+    view = replace(view, step=step, beat=min(view.beat, len(each) - 1))
+    slide = each[view.beat]
 
-    def move(by: int) -> None:
-        visit.change(step=max(0, min(last, min(visit.view().step, last) + by)))
-
-    def present(on: bool) -> None:
-        visit.change(presenter=on)
+    votes = None
+    if leads:
+        is_open = slide.poll and slide.poll.answer is None
+        room.ROOM.lead(view, len(slide.poll.options) if slide.poll and is_open else 0)
+        votes = slides.Votes(room.ROOM.tally())
+    elif led:
+        votes = slides.Votes(room.ROOM.tally(), turn, room.ROOM.choice(room.visitor()))
+    if not led:
+        visit.trail().view = view
+    offer = slide.misses_the_point and bool(view.own.strip()) and not (reason or led)
+    components.show("slide", slides.view(slide, reason, offer, votes), act=_act)
 
     with st.container(horizontal=True, key="tour_bar", vertical_alignment="center"):
-        st.button("Back", "tour_back", on_click=move, args=(-1,), disabled=number == 0)
-        forward = "Reveal" if step.asks else "Next"
-        st.button(
-            forward,
-            "tour_next",
-            on_click=move,
-            args=(1,),
-            type="primary",
-            disabled=number == last,
-        )
-        st.text(f"{number + 1} of {last + 1}")
-        with st.container():
-            if step.example:
-                label = "Or try your own sentence"
-                components.text_box("tour_own", label, chosen.own, visit.adjusting("own"))
-        if chosen.presenter:
-            st.button("Exit", "tour_leave", on_click=present, args=(False,), type="tertiary")
-        else:
-            st.button("Present", "tour_present", on_click=present, args=(True,))
+        bar = _bar(view, len(each), len(screens), leads, is_led=bool(led))
+        components.show("tour_moves", bar, act=_act)
+        if not led:
+            label = "Try your own sentence"
+            components.text_box("tour_own", label, own.own, visit.adjusting("own"))
+    if access.share_url() and (leads or own.follow):
+        components.listen_to_room(None if leads else turn)
+
+
+def _bar(view: View, beats: int, steps: int, leads: bool, is_led: bool) -> Html:
+    """Each move names where it leads, so that one made after a restart still goes there."""
+    step, beat = view.step, view.beat
+    back = (step, beat - 1) if beat else (step - 1, LAST_BEAT)
+    on = (step, beat + 1) if beat + 1 < beats else (step + 1, 0)
+
+    def move(label: str, place: tuple[int, int]) -> Html:
+        action, is_off = {"step": place[0], "beat": place[1]}, place[0] not in range(steps)
+        return button(label, action, data_turn=label.lower(), disabled=is_off and "")
+
+    if is_led:
+        mode = button("Following", {"follow": 0}, aria_pressed="true")
+    elif access.share_url() and not leads and room.ROOM.shown:
+        mode = button("Follow", {"follow": 1})
+    elif visit.view().presenter:
+        mode = button("Exit", {"present": 0}, data_turn="leave")
+    else:
+        mode = button("Present", {"present": 1}, title="Large text. N shows the speaker's notes.")
+    count = el("span", "", f"{step + 1} of {steps}")
+    return el("nav", "moves", move("Back", back), move("Next", on), count, mode)
+
+
+def _act(action: Action) -> None:
+    match action:
+        case {"step": step, "beat": beat} if min(step, beat) >= 0:
+            is_led = visit.view().follow and room.ROOM.shown
+            visit.change(step=step, beat=beat, **({"follow": False} if is_led else {}))
+        case {"row": row, "look": column} if min(row, column) >= 0:
+            visit.change(gaze=(row, column), beat=1)
+        case {"vote": option, "turn": turn}:
+            room.ROOM.vote(room.visitor(), option, turn)
+        case {"follow": on}:
+            shown = room.ROOM.shown or visit.view()
+            visit.change(follow=bool(on), step=shown.step, beat=shown.beat)
+        case {"present": on}:
+            visit.change(presenter=bool(on))
+        case {"ours": _}:
+            visit.change(own="")
 
 
 def stage() -> Stage:
-    shelf = Shelf(with_users=False)
+    shelf = visitors_shelf()
     model = shelf.models.get(DEFAULT_MODEL)
-    other = model and shelf.counterpart(model, Generation.FIXED_VECTOR)
-    if not (model and other and shelf.reverse(model.card)):
+    fixed = model and shelf.counterpart(model, Generation.FIXED_VECTOR)
+    if not (model and fixed and shelf.reverse(model.card)):
         raise UserError(f"The tour needs the three bundled models. {' '.join(shelf.problems)}")
-    return Stage(contestant(shelf, model), contestant(shelf, other))
+    third = shelf.counterpart(model, Generation.TRANSFORMER)
+    return Stage(
+        contestant(shelf, model),
+        contestant(shelf, fixed),
+        contestant(shelf, third) if third else None,
+    )

@@ -152,11 +152,11 @@ def _pictures(status: job.Status) -> None:
     looking = [h for h in histories.values() if h[-1]["probes"] and h[-1]["probes"][0]["alignment"]]
     curves = learning.curves(histories, status.tokens, status.measure)
     if status.running:
-        matrices = [learning.probe_matrix(history[-1:], height=360) for history in looking]
+        probes = [history[-1]["probes"][0] for history in looking]
+        matrices = [learning.probe_matrix(probe, [probe["alignment"]], 360) for probe in probes]
         components.show("learning", scores, el("div", "learning", matrices, curves))
     else:
         replays = [
-            learning.replay(history, status.languages, -1, planned=status.tokens)
-            for history in looking
+            learning.replay(history, status.languages, planned=status.tokens) for history in looking
         ]
         components.show("learning", scores, el("div", "learning done", replays, curves))

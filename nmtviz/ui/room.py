@@ -1,0 +1,60 @@
+"""The room under `--share`: who leads it, who is who in it, and the three addresses that it has."""
+
+import secrets
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, RedirectResponse, Response
+
+from nmtviz.lesson.room import Room
+from nmtviz.ui import access
+
+ROOM = Room()
+_KEY = secrets.token_urlsafe(16)  # new at each start, and known only to the terminal
+_PRESENTER, _VISITOR = "nmtviz-presenter", "nmtviz-visitor"  # cookies
+
+
+def follow_url() -> str:
+    return f"{(access.share_url() or '').rstrip('/')}/follow"
+
+
+def lead_url() -> str:
+    """On this machine, so that the key never crosses the network."""
+    return f"{access.url_at('localhost').rstrip('/')}/lead?key={_KEY}"
+
+
+def _is_key(text: str) -> bool:
+    return secrets.compare_digest(text.encode(errors="replace"), _KEY.encode())
+
+
+def is_presenter() -> bool:
+    return _is_key(st.context.cookies.get(_PRESENTER, ""))
+
+
+def visitor() -> str:
+    """The same after a reload, for a phone that came by the QR code."""
+    of_session = st.session_state.setdefault("visitor", secrets.token_hex(8))
+    return str(st.context.cookies.get(_VISITOR, of_session))[:32]
+
+
+def answer(request: Request) -> Response | None:
+    """None for any request that is not the room's."""
+    match request.url.path.rpartition("/")[2]:
+        case "lead" if _is_key(request.query_params.get("key", "")):
+            return _to_the_tour("presenter=1", _PRESENTER, _KEY)
+        case "lead":
+            return PlainTextResponse("To lead, open the link that the terminal printed last.", 403)
+        case "follow":
+            name = request.cookies.get(_VISITOR) or secrets.token_hex(8)
+            return _to_the_tour("follow=1", _VISITOR, name)
+        case "nmtviz-room":
+            news = {"turn": ROOM.turn, "votes": ROOM.tally()}
+            return JSONResponse(news, headers={"Cache-Control": "no-store"})
+    return None
+
+
+def _to_the_tour(query: str, cookie: str, value: str) -> Response:
+    """The key moves from the address, which the projector shows, into a cookie."""
+    response = RedirectResponse(f"tour?{query}", 303)
+    response.set_cookie(cookie, value, httponly=True, samesite="lax")
+    return response
