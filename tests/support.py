@@ -19,6 +19,7 @@ from nmtviz.training.batches import Example
 from nmtviz.training.recipe import Data, Recipe
 
 TOP = Path(__file__).parent.parent
+SHOUTED = (TOP / "tests/fixtures/shouted.txt").read_text(encoding="utf-8").splitlines()
 TINY = {"embedding_size": 8, "encoder_size": 5, "decoder_size": 7, "attention_size": 4}
 CHOICES = {
     f"{spec.name}={option}": ModelConfig().changed(**{spec.name: option})

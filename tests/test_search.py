@@ -216,4 +216,4 @@ def test_internals_are_what_makes_the_matrix(english):
     np.testing.assert_allclose(
         shares[:2], inside.translation.hypotheses[0].alignment[:2], atol=1e-4
     )
-    assert len(inside.forward) == len(inside.backward) == len(inside.translation.source_words)
+    assert [len(each) for each in inside.readers] == [len(inside.translation.source_words)] * 2

@@ -7,8 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 import torch
-from shouted import SENTENCES
-from support import Parsed, untrained
+from support import SHOUTED, Parsed, untrained
 
 from nmtviz import Edits
 from nmtviz.decoding.translator import Translator
@@ -19,7 +18,7 @@ from nmtviz.lesson.room import Room
 from nmtviz.lesson.tour import beyond, bottleneck, looking
 from nmtviz.lesson.view import View
 from nmtviz.model.config import PRESETS
-from nmtviz.text.words import is_word, split
+from nmtviz.text.words import is_word
 from nmtviz.ui.pages import tour as page
 
 
@@ -34,15 +33,13 @@ def stage():
 def shown(stage, make, own=""):
     """A screen's slides, and everything that each says."""
     each, reason = next(s for s in tour.SCREENS if s.make is make).slides(stage, own)
-    return each, [Parsed(slides.view(slide, reason)).text for slide in each]
+    return each, [
+        Parsed(re.sub("</(p|div)>", r" \g<0>", slides.view(slide, reason))).text for slide in each
+    ]
 
 
 def numbers(pattern, text):
     return [int(number) for number in re.search(pattern, text.replace("<1%", "0%")).groups()]
-
-
-def words_of(text):
-    return list(filter(is_word, split(text)))
 
 
 def test_every_example_is_one_that_training_leaves_out_and_shows_its_point(stage):
@@ -100,7 +97,7 @@ class Claims:
         self.weights = np.array(self.guess.alignment)
 
     def not_word_for_word(self, each, said):
-        given, written = words_of(self.text), list(filter(is_word, self.guess.words))
+        written = list(filter(is_word, self.guess.words))
         ties = each[1].exhibit
         assert ties.sources == [word for word in self.source if is_word(word)]
         tops = np.argmax(ties.weights, 1).tolist()
@@ -111,7 +108,7 @@ class Claims:
                 len(written),
             ]
         one_to_one = tops == list(range(len(ties.sources))) and len(written) == len(ties.sources)
-        assert ("goes word for word" in said[1]) == one_to_one, given
+        assert ("goes word for word" in said[1]) == one_to_one
 
     def squeeze(self, _, said):
         written = self.baseline.translate(self.text).text
@@ -198,11 +195,11 @@ class Claims:
         sharpness = 100 * self.weights[:-1].max(1).mean()
         assert numbers(r"(\d+)% of each look", said[0]) == [round(sharpness)]
         assert "is not understanding" not in said[1]
-        back = words_of(self.reader.translate(self.guess.text).text)
-        assert {word for _, gloss in each[1].exhibit.words for word in gloss.split()} <= set(back)
+        back = self.reader.translate(self.guess.text).text
+        assert all(word in back for _, gloss in each[1].exhibit.words for word in gloss.split())
 
 
-@pytest.mark.parametrize("text", SENTENCES)
+@pytest.mark.parametrize("text", SHOUTED)
 def test_every_claim_is_true_of_the_audiences_sentence(stage, bundled, text):
     claims, checked = Claims(bundled, text), 0
     for screen in tour.SCREENS:

@@ -16,7 +16,7 @@ from nmtviz.text.labels import Encoded, Labels
 from nmtviz.text.vocabulary import Vocabulary
 from nmtviz.text.words import is_word
 
-SMALL_WORDS = 70  # this many of the commonest pieces are words such as "the"
+SMALL_WORDS = 200  # this many of the commonest pieces are words such as "the"
 
 
 @torch.inference_mode()

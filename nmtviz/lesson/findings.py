@@ -151,7 +151,8 @@ def edits(translation: Translation) -> str:
 
 def highlight(translation: Translation, guess: Hypothesis) -> int:
     """The row to talk about first: the end of a crossing, else the most decided word."""
-    if found := crossings(translation, guess):
+    found = crossings(translation, guess)
+    if found and len(guess.words[found[0][-1][0]]) > 2:  # "l'" says little
         return found[0][-1][0]
     ranks = [
         (is_word(word), len(word) >= LONG_WORD, max(row))

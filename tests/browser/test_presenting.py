@@ -5,11 +5,12 @@ import re
 import pytest
 from driver import overflow, serving, settle
 from playwright.sync_api import expect
-from shouted import THIRTY_WORDS
+from support import SHOUTED
 
 from nmtviz.lesson import tour
 from nmtviz.ui.pages.tour import stage
 
+THIRTY_WORDS = SHOUTED[-2]
 SMALLEST_TEXT = """() => {
   const sizes = [];
   const walker = document.createTreeWalker(document.querySelector('.stMain'), NodeFilter.SHOW_TEXT);
@@ -24,8 +25,7 @@ SMALLEST_TEXT = """() => {
 }"""
 SCROLLS = """all => all.some((e) =>
   e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)"""
-FILLED = """stage => { const [a, b] = [stage, stage.firstChild].map((e) => e.getBoundingClientRect());
-  return b.height / a.height }"""
+FILLED = "stage => stage.firstChild.offsetHeight / stage.offsetHeight"
 
 
 def headlines(own=""):

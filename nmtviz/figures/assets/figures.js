@@ -60,7 +60,7 @@ function redraw(plot) {
   const layout = { ...plot.spec.layout, width: plot.clientWidth };
   const stage = plot.closest(".stage");
   if (stage) {
-    layout.height = stage.clientHeight - 2;
+    layout.height = stage.clientHeight - 12;
     layout.font = { ...layout.font, size: parseFloat(getComputedStyle(stage).fontSize) };
     plot.style.height = `${layout.height}px`;
   }

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from nmtviz.figures import arcs, layout, links, marking
+from nmtviz.figures.alignment import is_long
 from nmtviz.figures.layout import Layout
 from nmtviz.figures.markup import ATTENTION, Html, after, el, join, pace, svg
 from nmtviz.lesson.heads import Head
 from nmtviz.lesson.tour.exhibits import Gaze, Wires
 from nmtviz.lesson.wording import percent
 
-WIDTH = 1000  # at which a drawing wraps
-SHAPE = 0.36  # the height of a projector's stage, over its width
+WIDTH = 820  # at which a drawing wraps
+SHAPE = 0.4  # the height of a projector's stage, over its width
 
 
 def _height(sides: layout.Sides) -> float:
@@ -70,7 +71,9 @@ def gaze(exhibit: Gaze) -> Html:
     translation, guess = exhibit.translation, exhibit.guess
     height = 0.75 * _height((translation.source_words[:-1], guess.words[:-1]))
     touch = links.Touch({exhibit.row}, None, only_lines=True)
-    says = marking.text_against(exhibit.meaning, exhibit.earlier_meaning)
+    says = marking.text_against(
+        exhibit.meaning, exhibit.earlier_meaning, is_long(translation, guess)
+    )
     return join(
         el("div", "touch", links.links(translation, guess, WIDTH, height, touch)),
         el("p", "says", el("span", "label", "It says "), el("span", "source read-back", says)),
@@ -87,7 +90,6 @@ def several_heads(heads: Sequence[Head]) -> Html:
         drawn = el("div", "", arcs.drawings(head, WIDTH, arcs.RISE / 2.2))
         return el("div", "appears", el("p", "label", head.name, said), drawn, style=after(number))
 
-    is_long = sum(map(layout.width_of, heads[0].line)) > WIDTH
-    return el(
-        "div", "parallel", (one(*each) for each in enumerate(heads[:2] if is_long else heads))
-    )
+    if sum(map(layout.width_of, heads[0].line)) > WIDTH:
+        return el("div", "parallel long", (one(*each) for each in enumerate(heads[:2])))
+    return el("div", "parallel", (one(*each) for each in enumerate(heads)))

@@ -33,7 +33,7 @@ SCREENS = (
     Screen(bottleneck.squeeze, examples.TOUR["short"]),
     Screen(bottleneck.fading, examples.CONTRAST),
     Screen(looking.look_back, examples.FIRST),
-    Screen(bottleneck.race, examples.CONTRAST),
+    Screen(bottleneck.race, examples.story(5)),
     Screen(looking.where_next, examples.TOUR["next"]),
     Screen(looking.move_its_gaze, examples.FIRST),
     Screen(beyond.several_guesses, examples.TOUR["guesses"]),

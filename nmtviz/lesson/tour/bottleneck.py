@@ -11,6 +11,7 @@ from nmtviz.lesson.findings import LONG_WORD
 from nmtviz.lesson.tour.exhibits import Curves, Fading, Funnel, Race, Wires
 from nmtviz.lesson.tour.stage import Poll, Slide, Stage, Unsuited, quoted, read
 from nmtviz.lesson.wording import Source, Target, counted, percent
+from nmtviz.text.offensive import MASK
 from nmtviz.text.words import is_word
 
 FAINT, CLEAR = 0.25, 0.6  # shares of a word's first effect on the reader
@@ -20,7 +21,7 @@ FADING_OPTIONS = ["Most of it", "Some of it", "Under a quarter"]
 def not_word_for_word(stage: Stage, text: str) -> list[Slide]:
     translation, guess = stage.looked(text)
     columns = [j for j, word in enumerate(translation.source_words) if is_word(word)]
-    rows = [i for i, word in enumerate(guess.words) if is_word(word)]
+    rows = [i for i, word in enumerate(guess.words) if is_word(word) or MASK in word]
     if not rows:
         raise Unsuited("It writes no word for your sentence.")
     origins = np.array(guess.alignment)[np.ix_(rows, columns)].argmax(1).tolist()
@@ -165,7 +166,8 @@ def race(stage: Stage, text: str) -> list[Slide]:
                 ["The longer the sentence, the more it matters" if grows else "Short and long"],
                 Curves(bands),
                 [
-                    f"How close to a person's translation? On the longest, {last['bleu']:.0f} with attention "
+                    "How close to a person's translation? "
+                    f"On the longest, {last['bleu']:.0f} with attention "
                     f"and {box_last['bleu']:.0f} without."
                 ],
                 [f"These are {tested:,} sentences that neither program practised on."],
