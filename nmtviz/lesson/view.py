@@ -78,10 +78,14 @@ class View:
 
     @classmethod
     def at(cls, address: str) -> "View":
-        """Whatever the query string lacks, or has no sense for, keeps its default."""
+        return cls(**cls.settings_in(address))
+
+    @classmethod
+    def settings_in(cls, address: str) -> dict[str, Any]:
+        """Whatever the query string has no sense for is left out."""
         query = dict(parse_qsl(address, keep_blank_values=True))
         given = {f.name: parsed(query[f.name], f.type) for f in fields(cls) if f.name in query}
-        return cls(**{name: value for name, value in given.items() if value is not None})
+        return {name: value for name, value in given.items() if value is not None}
 
     @property
     def address(self) -> str:

@@ -47,9 +47,14 @@ def wordmark() -> str:
     return _file("wordmark.svg")
 
 
+def _state(key: str) -> Any:
+    """A component's. It has none if a run that overlaps this one has taken it off the page."""
+    return st.session_state.get(key, {})
+
+
 def _sending(key: str, act: Callable[[Action], None] | None) -> Callable[[], None]:
     def receive() -> None:
-        action = st.session_state[key].get("action")
+        action = _state(key).get("action")
         if act and isinstance(action, dict) and all(type(v) is int for v in action.values()):
             act(action)
 
@@ -92,9 +97,7 @@ def text_box(key: str, label: str, text: str, store: Callable[[str], None], hint
         "delay": TYPING_DELAY_MS,
         "longest": LONGEST_SENT,
     }
-    state = _component("text_box")(
-        key=key, data=data, on_sent_change=lambda: receive(st.session_state[key])
-    )
+    state = _component("text_box")(key=key, data=data, on_sent_change=lambda: receive(_state(key)))
     if receive(state):  # typed while disconnected, when there was no session to call back
         st.rerun()
 
@@ -108,17 +111,19 @@ def page_state(trail: Trail, page: str, presenter: bool) -> None:
     """Keeps the address and the browser's history in step with `trail`, and sets presenter mode."""
 
     def receive() -> None:
-        moved = st.session_state.page_state.get("moved")
+        moved = _state("page_state").get("moved")
         if not isinstance(moved, dict) or type(moved.get("number")) is not int:
             return
         if moved["number"] <= st.session_state.get("moves", 0):  # sent again, or overtaken
             return
         st.session_state.moves = moved["number"]
+        if isinstance(address := moved.get("reconnected"), str):
+            trail.reconnect(View.at(address))
         match moved:
             case {"arrived": str(address)}:
                 trail.arrive(View.at(address))
-            case {"reconnected": str(address)}:
-                trail.reconnect(View.at(address))
+            case {"turned": str(query)}:
+                trail.go(trail.view.with_(**View.settings_in(query)))
 
     data = {
         "address": trail.view.address,

@@ -60,8 +60,11 @@ def _bar(view: View, beats: int, steps: int, leads: bool, is_led: bool) -> Html:
     on = (step, beat + 1) if beat + 1 < beats else (step + 1, 0)
 
     def move(label: str, place: tuple[int, int]) -> Html:
-        action, is_off = {"step": place[0], "beat": place[1]}, place[0] not in range(steps)
-        return button(label, action, data_turn=label.lower(), disabled=is_off and "")
+        goes = "step={}&beat={}".format(*place) + ("&follow=0" if is_led else "")
+        is_off = place[0] not in range(steps)
+        return el(
+            "button", "", label, data_goes=goes, data_turn=label.lower(), disabled=is_off and ""
+        )
 
     if is_led:
         mode = button("Following", {"follow": 0}, aria_pressed="true")
@@ -77,9 +80,6 @@ def _bar(view: View, beats: int, steps: int, leads: bool, is_led: bool) -> Html:
 
 def _act(action: Action) -> None:
     match action:
-        case {"step": step, "beat": beat} if min(step, beat) >= 0:
-            is_led = visit.view().follow and room.ROOM.shown
-            visit.change(step=step, beat=beat, **({"follow": False} if is_led else {}))
         case {"row": row, "look": column} if min(row, column) >= 0:
             visit.change(gaze=(row, column), beat=1)
         case {"vote": option, "turn": turn}:
