@@ -88,6 +88,10 @@ def test_the_app_masks_guesses_tree_and_read_backs_unless_it_was_typed(bundled, 
     assert guess.text == "•••••" + raw.text[5:]
     assert guess.alignment == raw.hypotheses[0].alignment
     assert doubts.of_target(guess)[0] == masking.NOTE
+    for row, word in enumerate(guess.words):
+        if offensive.MASK in word:  # nor can it be read off the pieces that were on offer
+            hidden = guess.text.original[slice(*guess.spans[row])]
+            assert not any(hidden.startswith(option.text) for option in guess.alternatives[row])
     assert shown.tree[0].word.startswith("•")
     page = guesses.view(shown, 0, guess, []) + export.matrix_csv(shown, guess).decode()
     assert "merd" not in (page + shown.to_json()).lower()

@@ -76,5 +76,17 @@ def test_meaningless_configs_are_refused(settings, named):
         ModelConfig(**settings)
 
 
+def test_the_coverage_penalty_counts_what_each_source_piece_lacks_of_one_look():
+    network, batch = untrained().network, collate(examples_of(PAIRS))
+    with torch.no_grad():
+        without, with_it = (Loss(network, vocabulary(), 0, 0.0, c)(batch, 0.0)[0] for c in (0, 0.5))
+    expected = 0
+    for source, forms, target, *_ in examples_of(PAIRS):
+        received = sum(weights for weights, _ in reference.run(network, source, forms, target))
+        expected -= np.log(np.minimum(received, 1)).sum()
+    assert expected > 0
+    assert float(with_it - without) == pytest.approx(0.5 * expected, abs=1e-3)
+
+
 def test_dropping_attention_drops_its_settings():
     assert PRESETS["tutorial"].changed(context="fixed").score == "additive"

@@ -42,7 +42,7 @@ def test_the_inference_twin_computes_the_same(config, tmp_path_factory, batch, s
 def gradients(network, model, batch):
     for parameter in network.parameters():
         parameter.grad = torch.zeros_like(parameter)
-    total, _ = loss.Loss(model, vocabulary(), 0, 0.3)(batch, torch.tensor(0.1))
+    total, _ = loss.Loss(model, vocabulary(), 0, 0.3, 0.2)(batch, torch.tensor(0.1))
     total.backward()
     return total, {name: parameter.grad for name, parameter in network.named_parameters()}
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 import pytest
@@ -54,7 +54,7 @@ def test_every_example_is_one_that_training_leaves_out_and_shows_its_point(stage
     ("make", "beat", "said"),
     [
         (bottleneck.not_word_for_word, 1, "pommes de terre"),
-        (bottleneck.squeeze, 1, "Every word got across"),
+        (bottleneck.squeeze, 1, "finds no word clearly lost"),
         (bottleneck.fading, 1, "Earlier words fade"),
         (looking.look_back, 0, "The lines cross at"),
         (bottleneck.race, 1, "Attention wins"),
@@ -89,7 +89,8 @@ def test_the_recorded_matrix_goes_from_grey_to_sharp(english):
 class Claims:
     """Checks what a screen says against the models themselves. A method for each screen."""
 
-    def __init__(self, bundled, text):
+    def __init__(self, bundled, transformer, text):
+        self.transformer = transformer
         self.text, self.model = text, bundled("en-fr-attention")
         self.baseline, self.reader = bundled("en-fr-baseline"), bundled("fr-en-attention")
         result = self.model.translate(text)
@@ -98,16 +99,28 @@ class Claims:
 
     def not_word_for_word(self, each, said):
         written = list(filter(is_word, self.guess.words))
-        ties = each[1].exhibit
-        assert ties.sources == [word for word in self.source if is_word(word)]
+        ties, given = each[1].exhibit, list(filter(is_word, self.source))
+        assert list(filter(is_word, ties.sources)) == given
+        origins = [
+            np.argmax(w[:-1])
+            for w, word in zip(self.weights, self.guess.words, strict=True)
+            if is_word(word)
+        ]
+        assert [ties.sources[j] for j in np.argmax(ties.weights, 1)] == [
+            self.source[j] for j, _ in groupby(origins)
+        ]
+        if "alone led" in said[1]:
+            assert numbers(r"led to (\d+) words", said[1]) == [np.bincount(origins).max()]
         tops = np.argmax(ties.weights, 1).tolist()
         assert ("changed places" in said[1]) == (tops != sorted(tops))
         if "words became" in said[1]:
             assert numbers(r"(\d+) words became (\d+)", said[1]) == [
-                len(ties.sources),
+                len(given),
                 len(written),
             ]
-        one_to_one = tops == list(range(len(ties.sources))) and len(written) == len(ties.sources)
+        one_to_one = tops == list(range(len(ties.sources))) and len(written) == len(given) == len(
+            tops
+        )
         assert ("goes word for word" in said[1]) == one_to_one
 
     def squeeze(self, _, said):
@@ -132,6 +145,9 @@ class Claims:
         left = 100 * min(1, float(moved[last[-1]] / moved[asked[-1]]))
         assert numbers(r"has (\d+)% of its first", said[1]) == [pytest.approx(left, abs=0.51)]
         assert ("Earlier words fade" in said[1]) == ("✓ Under a quarter" in said[1]) == (left < 25)
+        assert asked != last
+        faint = sum(ink < 0.25 for ink in each[2].exhibit.inks[0])
+        assert f"{faint} of the {len(spans)} words" in said[2] if faint else "every word" in said[2]
 
     def look_back(self, each, said):
         grid = each[1].exhibit
@@ -168,7 +184,8 @@ class Claims:
         assert [Parsed(word).text for word in lit[:2]] == [answer, self.guess.words[row]]
         assert numbers(r"(\d+)% of its look", said[1]) == [round(100 * self.weights[row].max())]
         if "jumps ahead" in said[1]:
-            assert self.weights[row + 1 : row + 3].argmax(1).min() < self.weights[row].argmax()
+            tops = self.weights.argmax(1).tolist()
+            assert any(j < tops[row] and j not in tops[:row] for j in tops[row + 1 : row + 3])
 
     def move_its_gaze(self, each, said):
         row, ((step, column),) = each[1].exhibit.row, each[1].exhibit.translation.edits.look
@@ -191,6 +208,20 @@ class Claims:
         greedy, kept = (self.model.translate(self.text, beam).text for beam in (1, 3))
         assert ("would have missed it" in said[1]) == (greedy != kept)
 
+    def attention_everywhere(self, each, said):
+        result = self.transformer.translate(self.text, 1, heads=True)
+        for head in each[1].exhibit.heads:
+            own = np.array(result.hypotheses[0].heads.source[head.layer - 1][head.number - 1])
+            np.testing.assert_allclose(head.weights, own, atol=1e-6)
+            offsets = {"the word before": -1, "the word after": 1, "itself": 0}
+            if head.habit and head.habit.name in offsets:
+                assert own.diagonal(offsets[head.habit.name]).mean() >= 0.5
+        assert "with 16" in said[1]
+
+    def to_chatbots(self, each, _):
+        guess = self.transformer.translate(self.text, 1, pieces=True).hypotheses[0]
+        assert f"--w:{guess.alternatives[0][0].probability:.3f}" in slides.view(each[0])
+
     def not_understanding(self, each, said):
         sharpness = 100 * self.weights[:-1].max(1).mean()
         assert numbers(r"(\d+)% of each look", said[0]) == [round(sharpness)]
@@ -201,35 +232,26 @@ class Claims:
 
 @pytest.mark.parametrize("text", SHOUTED)
 def test_every_claim_is_true_of_the_audiences_sentence(stage, bundled, text):
-    claims, checked = Claims(bundled, text), 0
+    claims, checked = Claims(bundled, stage.transformer.model, text), 0
     for screen in tour.SCREENS:
         if check := getattr(claims, screen.make.__name__, None):
             each, said = shown(stage, screen.make, text)
             if "Here is ours" not in said[0]:
                 check(each, said)
                 checked += 1
-    assert checked >= 6
+    assert checked >= 8
 
 
 def test_a_synonym_in_the_read_back_is_not_blamed(stage):
     text = "The football match starts soon."
-    assert "Every word got across" in shown(stage, bottleneck.squeeze, text)[1][1]
+    assert "finds no word clearly lost" in shown(stage, bottleneck.squeeze, text)[1][1]
 
 
-def test_the_last_screens_draw_the_transformers_own_numbers(stage):
-    text, model = "The black cat.", stage.transformer.model
-    heads = model.translate(text, heads=True).hypotheses[0].heads.source
-    each, said = shown(stage, beyond.attention_everywhere, text)
-    assert all(h.weights == heads[h.layer - 1][h.number - 1] for h in each[1].exhibit.heads)
-    assert "reads with 16" in said[1]
-    first = model.translate(text, 1, pieces=True).hypotheses[0].alternatives[0][0]
-    assert f"--w:{first.probability:.3f}" in slides.view(
-        shown(stage, beyond.to_chatbots, text)[0][0]
-    )
+def test_without_a_transformer_its_screen_is_left_out(stage):
     assert len(tour.screens(replace(stage, transformer=None))) == len(tour.SCREENS) - 1
 
 
-@pytest.mark.parametrize("own", ["?", "Yes", "word " * 200])
+@pytest.mark.parametrize("own", ["?", "? !", "😀 😀", "Yes", "word " * 200])
 def test_a_sentence_that_cannot_be_used_gets_a_reason_and_ours(stage, own):
     for screen in tour.SCREENS:
         each, reason = screen.slides(stage, own)

@@ -71,7 +71,8 @@ class Neighbours:
             return name.isalnum() and (seen is None or seen >= SEEN_ALONE)
 
         whole = [p for p in pieces if model.vocabulary.starts_word[p] and is_whole(self._name(p))]
-        rude = offensive.among(list(map(self._name, whole)), model.card.languages[0])
+        names = list(map(self._name, whole))
+        rude = np.any([offensive.among(names, language) for language in model.card.languages], 0)
         return [piece for piece, is_rude in zip(whole, rude, strict=True) if not is_rude]
 
     @torch.inference_mode()

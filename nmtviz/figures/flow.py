@@ -16,6 +16,7 @@ from nmtviz.results import Internals
 SHARPNESS = (0.1, 0.25, 0.5, 1, 2, 4)  # what the what-if slider multiplies the scores by
 REAL = SHARPNESS.index(1)
 COLUMN, CELL, CELL_HEIGHT, BAR = 84, 46, 24, 52
+READER_SHIFT = 14
 SMALL = 16  # font size
 FAINTEST_MIXING = 0.08
 
@@ -31,7 +32,7 @@ class Frame(NamedTuple):
     arrow: float  # the length of those between rows
 
 
-FRAMES = (Frame("across", 1240, 235, 400, 715, 25), Frame("down", 390, 0, 195, None, 15))
+FRAMES = (Frame("across", 1240, 250, 400, 715, 25), Frame("down", 390, 0, 195, None, 15))
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,9 @@ class _Flow:
         widths *= min(1.7, room / widths.sum())
         self.xs: list[float] = (frame.left + widths.cumsum() - widths / 2).tolist()
         self.parts: list[Any] = []
-        self.y = 0.0
+        self.labels: list[Html] = []  # drawn last, over any arrow
+        self.y = self.words_end = 0.0
+        self.readers_end: list[float] = []
 
     def drawn(self) -> Html:
         config = self.moment.config
@@ -114,7 +117,7 @@ class _Flow:
             f"{self.frame.kind} flow",
             self.frame.width,
             bottom,
-            el("g", "", self.parts),
+            el("g", "", self.parts, self.labels),
             controls=True,
         )
 
@@ -124,10 +127,10 @@ class _Flow:
         if self.frame.left:
             y = self.y + height / 2 - 2
             under = el("tspan", "term", term, x=0, y=y + 17, font_size=SMALL)
-            self.parts.append(el("text", "", name, under, x=0, y=y))
+            self.labels.append(el("text", "", name, under, x=0, y=y))
         else:
             beside = el("tspan", "term", " ", term, font_size=SMALL)
-            self.parts.append(el("text", "", name, beside, x=0, y=self.y + 20))
+            self.labels.append(el("text", "halo", name, beside, x=0, y=self.y + 20))
             self.y += 26
 
     def _text(self, classes: str, text: Any, x: float, y: float, **more: Any) -> Html:
@@ -142,9 +145,14 @@ class _Flow:
             "path", "arrow", d=line.format(*points), stroke=colour, stroke_width=2, fill="none"
         )
 
-    def _arrows_down(self, length: float) -> None:
-        self.parts += [self._arrow((x, self.y + 1), (x, self.y + length - 1)) for x in self.xs]
-        self.y += length
+    def _arrows_down(self, start: float, end: float, shift: float = 0) -> None:
+        self.parts += [self._arrow((x + shift, start + 1), (x + shift, end - 1)) for x in self.xs]
+
+    def _shift(self, reader: int) -> float:
+        """Two readers stand side by side, since each reads the words and not the other's notes."""
+        config = self.moment.config
+        is_alone = config.is_transformer or config.directions == 1
+        return 0 if is_alone else (-READER_SHIFT, READER_SHIFT)[reader]
 
     def _opens(self, row: int, column: range, name: str) -> dict[str, Any]:
         if not self.inside or len(column) > 1:
@@ -154,7 +162,7 @@ class _Flow:
 
     def _words(self) -> None:
         self._label(
-            "Word pieces", "embeddings, and the nearest" if self.inside else "embeddings", 40
+            "Words as numbers", "embedding ≈ its nearest word" if self.inside else "embeddings", 40
         )
         for x, column in zip(self.xs, self.columns, strict=True):
             if len(column) > 1:
@@ -181,27 +189,29 @@ class _Flow:
                     **self._opens(0, column, "The embedding"),
                 )
             )
-        self.y += 40
+        self.y = self.words_end = self.y + 40
 
     def _reader(self, number: int) -> None:
-        config = self.moment.config
+        config, shift = self.moment.config, self._shift(number)
         if config.is_transformer:
             self._mixing(number)
-            name, term = f"Reader, layer {number + 1}", "self-attention"
+            self._label(f"Reader, layer {number + 1}", "self-attention", CELL_HEIGHT)
         else:
-            self._arrows_down(self.frame.arrow)
+            self.y += self.frame.arrow
             name = ("Forward reader", "Backward reader")[number]
-            term = ("encoder: notes on the start", "encoder: notes on the rest")[number]
-        self._label(name, term, CELL_HEIGHT)
-        middle = self.y + CELL_HEIGHT / 2
-        size = {"y": self.y, "width": CELL, "height": CELL_HEIGHT, "rx": 5}
+            notes = ("notes on words so far", "notes on words to come")[number]
+            self._label(name, f"encoder: {notes}", CELL_HEIGHT)
+            self._arrows_down(self.words_end, self.y, shift)
+        middle, width = self.y + CELL_HEIGHT / 2, 1.7 * READER_SHIFT if shift else CELL
+        size = {"y": self.y, "width": width, "height": CELL_HEIGHT, "rx": 5}
         for x, column in zip(self.xs, self.columns, strict=True):
-            opens = self._opens(number + 1, column, name)
-            self.parts.append(el("rect", "cell", x=x - CELL / 2, **size, **opens))
+            opens = self._opens(number + 1, column, f"Reader {number + 1}'s notes")
+            self.parts.append(el("rect", "cell", x=x + shift - width / 2, **size, **opens))
         for a, b in () if config.is_transformer else pairwise(self.xs):
-            ends = (a + CELL / 2 + 3, middle), (b - CELL / 2 - 3, middle)
+            ends = (a + shift + width / 2 + 3, middle), (b + shift - width / 2 - 3, middle)
             self.parts.append(self._arrow(*(ends[::-1] if number else ends)))
         self.y += CELL_HEIGHT
+        self.readers_end.append(self.y)
 
     def _mixing(self, layer: int) -> None:
         """Each piece draws on all the others: the mean of the layer's heads."""
@@ -219,20 +229,25 @@ class _Flow:
         self.y += 22
 
     def _scores(self) -> float:
-        self._arrows_down(self.frame.arrow)
-        self._label("Scores", "alignment: gap from the best", 24)
+        self.y += self.frame.arrow
+        self._label("How well each fits", "score: its gap from the best", 24)
+        for reader, end in enumerate(self.readers_end):
+            self._arrows_down(end, self.y, self._shift(reader))
         for x, column in zip(self.xs, self.columns, strict=True):
             gap = f"{self.moment.gaps[column].max():z.1f}".replace("-", "−") if self.inside else "?"
             self.parts.append(self._text("score appears", gap, x, self.y + 19, style=after(0.1)))
-        self.y += 24
-        return self.y - 12
+        self._arrows_down(self.y + 23, self.y + 38)
+        self.y += 36
+        return self.y - 24
 
     def _shares(self) -> None:
         config, shares = self.moment.config, self.moment.shares
         if config.is_transformer:
-            self._label("Shares", f"mean head, writer layer {config.links_layer}", BAR + 22)
+            self._label(
+                "Shares of its look", f"heads' mean, writer layer {config.links_layer}", BAR + 22
+            )
         else:
-            self._label("Shares", "softmax: a gap of 1 is ÷ 2.7", BAR + 22)
+            self._label("Shares of its look", "softmax: small gap, big share", BAR + 22)
         for x, column in zip(self.xs, self.columns, strict=True):
             box = {"x": x - CELL / 2, "y": self.y + 2, "width": CELL, "height": BAR}
             self.parts.append(el("rect", "well", **box))
@@ -247,14 +262,17 @@ class _Flow:
     def _gathering(self, bottom: float) -> None:
         """Lines into the blend, or into the one vector."""
         config, shares, end = self.moment.config, self.moment.shares, self.frame.blend_x
-        chosen = list(range(len(self.xs)))
-        if not config.attends and config.summary != "all":
-            chosen = [len(self.xs) - 1, 0][: config.directions]
-        for place in chosen:
-            x, middle = self.xs[place], (self.y + bottom) / 2
-            line = (
-                f"M{x:.0f} {self.y:.0f}C{x:.0f} {middle:.0f} {end} {middle:.0f} {end} {bottom:.0f}"
-            )
+        starts = [(place, self.xs[place], self.y) for place in range(len(self.xs))]
+        if not config.attends:  # each reader's every note, or only its last
+            starts = [
+                (place, x + self._shift(reader), y)
+                for reader, y in enumerate(self.readers_end)
+                for place, x, _ in (starts if config.summary == "all" else [starts[reader - 1]])
+            ]
+        for place, x, y in starts:
+            middle = (self.y + bottom) / 2
+            curve = f"C{x:.0f} {middle:.0f} {end} {middle:.0f} {end} {bottom:.0f}"
+            line = f"M{x:.0f} {y:.0f}V{self.y:.0f}{curve}"
             frames = None if shares is None else _frames(shares[:, self.columns[place]].sum(1))
             colour = ATTENTION if config.attends else FIXED_VECTOR
             drawn = {"d": line, "pathLength": 1, "stroke": colour, "fill": "none"}

@@ -24,7 +24,7 @@ class Touch(NamedTuple):
 
     changed: Collection[int]  # written words to light
     picked: int | None  # the one whose alternatives are open
-    only_lines: bool = False  # words cannot be clicked
+    only_lines: int = 0  # if given, words cannot be clicked, and only this many lines can be moved
 
 
 def links(
@@ -42,6 +42,7 @@ def links(
         weights = weights[:, :-1]
     sides = translation.source_words[: weights.shape[1]], guess.words[: len(weights)]
     words = _Words(translation, guess, touch)
+    movable = weights[: touch.only_lines] if touch and touch.only_lines else weights
 
     def drawing(places: Layout) -> Html:
         curves = (
@@ -65,7 +66,7 @@ def links(
             curves,
             (words.source(box, j) for j, box in enumerate(places.sources)),
             (words.target(box, i) for i, box in enumerate(places.targets)),
-            touch and (_grip(places, i, int(row.argmax())) for i, row in enumerate(weights)),
+            touch and (_grip(places, i, int(row.argmax())) for i, row in enumerate(movable)),
             controls=touch is not None,
         )
 

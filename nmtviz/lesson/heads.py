@@ -74,8 +74,13 @@ class Head:
     def caption(self, row: int) -> Phrase:
         looker = Source if self.looks == "Sentence at itself" else Target
         seen = Target if self.looks == "Translation at itself" else Source
-        ranked = sorted(zip(self.weights[row], self.columns, strict=True), reverse=True)
-        named = [[seen(word), f" ({percent(w)})"] for w, word in ranked[:3] if w >= WORTH_NAMING]
+
+        def name(column: int) -> str:
+            is_own = self.looks != "Translation at sentence" and column == self.place(row)
+            return "itself" if is_own else seen(self.columns[column])
+
+        ranked = sorted(((w, j) for j, w in enumerate(self.weights[row])), reverse=True)
+        named = [[name(j), f" ({percent(w)})"] for w, j in ranked[:3] if w >= WORTH_NAMING]
         word = looker(self.rows[row])
         lead = [word, " looks at "] if looker is Source else ["To write ", word, ", it looks at "]
         return [*lead, *(listed(named) or ["many words a little"]), "."]

@@ -1,10 +1,11 @@
 """Hides offensive words in what a model wrote. Every number and every span stays as it is."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from nmtviz.results import Alternative, Hypothesis, Node, Translation
 from nmtviz.text import offensive
-from nmtviz.text.words import END_MARK
+from nmtviz.text.words import END_MARK, Span
 
 NOTE = "Dots hide an offensive word that the model wrote."
 
@@ -52,13 +53,31 @@ def translation(result: Translation, by_the_model: bool = True) -> Translation:
 
 
 def _hypothesis(guess: Hypothesis, language: str, by_the_model: bool) -> Hypothesis:
-    guess = replace(guess, alternatives=[alternatives(row, language) for row in guess.alternatives])
     masked = text(guess.text, language) if by_the_model else guess.text
+    rows = zip(guess.alternatives, guess.spans, strict=True)
+    options = [_at(row, guess.text, masked, span, language) for row, span in rows]
+    guess = replace(guess, alternatives=options)
     if not isinstance(masked, Masked):
         return guess
     words = [masked[start:end] or END_MARK for start, end in guess.spans]
     marks = [replace(mark, word=masked[slice(*mark.span)]) for mark in guess.marks]
     return replace(guess, text=masked, words=words, marks=marks)
+
+
+def _at(
+    options: list[Alternative], written: str, masked: str, span: Span, language: str
+) -> list[Alternative]:
+    """A piece is hidden too if it would finish an offensive word, or is part of a hidden one."""
+    start, end = span
+    begun = "".join(takewhile(str.isalpha, reversed(written[:start])))[::-1]
+    hidden = written[start:end] if masked[start:end] != written[start:end] else ""
+    return [
+        replace(option, text=offensive.MASK * len(option.text))
+        if hidden.startswith(option.text)
+        or (begun and offensive.found_in(begun + option.text, language))
+        else option
+        for option in alternatives(options, language)
+    ]
 
 
 def _tree(nodes: list[Node], language: str) -> list[Node]:

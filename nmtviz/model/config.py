@@ -29,7 +29,7 @@ def _setting(default: Any, label: str, explanation: str, **option_labels: str) -
 
 @dataclass(frozen=True)
 class ModelConfig:
-    """The defaults are the bundled attention model. The CLI and the Train page read the labels."""
+    """The defaults are the bundled model's design. The CLI and the Train page read the labels."""
 
     network: Literal["rnn", "transformer"] = _setting(
         "rnn",
@@ -99,6 +99,9 @@ class ModelConfig:
     )
     entropy_penalty: Weight = _setting(
         0.1, "Entropy penalty", "A cost in training for spreading attention thin."
+    )
+    coverage_penalty: Weight = _setting(
+        0.0, "Coverage penalty", "A cost in training for a source word that nothing looks at."
     )
     glance_loss: Weight = _setting(
         0.3, "Glance loss", "In training, also guess each word from the words looked at alone."
@@ -191,8 +194,8 @@ class ModelConfig:
 
 
 _OF_TRANSFORMERS = ("encoder_layers", "decoder_layers", "heads", "expansion", "links_layer")
-_OF_ATTENTION = ("score", "query", "norm", "entropy_penalty", "glance_loss")
-_OF_BOTH_NETWORKS = ("network", "dropout", "entropy_penalty", "embedding_size")
+_OF_ATTENTION = ("score", "query", "norm", "entropy_penalty", "coverage_penalty", "glance_loss")
+_OF_BOTH_NETWORKS = ("network", "dropout", "entropy_penalty", "coverage_penalty", "embedding_size")
 
 
 def unused_settings(network: str, context: str) -> tuple[str, ...]:

@@ -20,7 +20,8 @@ class Gradients:
         on_cpu = self.device.type == "cpu"
         fast = for_training(network, compiled=recipe.compile and on_cpu)
         samples = recipe.softmax_samples if on_cpu else 0
-        self.loss = Loss(fast, vocabulary, samples, network.config.glance_loss)
+        config = network.config
+        self.loss = Loss(fast, vocabulary, samples, config.glance_loss, config.coverage_penalty)
         # A recorded graph reads and writes fixed addresses, so these tensors are never replaced.
         self.tensors = []
         for parameter in network.parameters():

@@ -1,4 +1,4 @@
-"""What training minimises: the right translation's cross-entropy, and two terms for attention."""
+"""What training minimises: the right translation's cross-entropy, and three terms for attention."""
 
 from typing import Any
 
@@ -18,9 +18,14 @@ TINY = 1e-9  # in place of a weight of zero, whose logarithm is infinite
 
 class Loss:
     def __init__(
-        self, model: Model[Any], vocabulary: Vocabulary, samples: int, glance_loss: float
+        self,
+        model: Model[Any],
+        vocabulary: Vocabulary,
+        samples: int,
+        glance_loss: float,
+        coverage: float = 0.0,
     ) -> None:
-        self.model, self.glance_loss = model, glance_loss
+        self.model, self.glance_loss, self.coverage = model, glance_loss, coverage
         self.chance: Tensor | None = None  # each piece's, of being in the sampled softmax
         if 0 < samples < len(vocabulary):
             weight = torch.from_numpy(vocabulary.counts[1] + 1).sqrt()
@@ -44,6 +49,13 @@ class Loss:
         if prediction.weights is not None:
             entropy = -(prediction.weights * prediction.weights.clamp(min=TINY).log()).sum(-1)
             loss = loss + penalty * total(entropy)
+        if prediction.weights is not None and self.coverage:
+            # After Wu et al. (2016): over the whole translation, each source piece should get one
+            # whole look. Without this, small words such as "the" are passed over.
+            received = prediction.weights.masked_fill(padding[..., None], 0).sum(1)
+            neglect = -received.clamp(TINY, 1).log()
+            counts = (batch.source != PAD) & ~padding[:, :1]
+            loss = loss + self.coverage * neglect.masked_fill(~counts, 0).sum()
         if prediction.glance is not None:
             # Any annotation can carry a word's meaning, but only that word's own embedding can. So
             # guessing from the blended embeddings alone rewards looking at the word itself.

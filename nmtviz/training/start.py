@@ -60,7 +60,10 @@ def _untrained(mix: Mix) -> Checkpoint:
 
 def _continued(mix: Mix, earlier: Checkpoint) -> Checkpoint:
     config = mix.recipe.model
-    free = {name: getattr(config, name) for name in ("dropout", "entropy_penalty", "links_layer")}
+    free = {
+        name: getattr(config, name)
+        for name in ("dropout", "entropy_penalty", "coverage_penalty", "links_layer")
+    }
     _check_same("Cannot continue that model", asdict(earlier.network.config) | free, asdict(config))
     network = build(config, len(earlier.vocabulary))
     network.load_state_dict(earlier.network.state_dict())

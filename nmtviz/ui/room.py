@@ -31,6 +31,11 @@ def is_presenter() -> bool:
     return _is_key(st.context.cookies.get(_PRESENTER, ""))
 
 
+def has_an_old_key() -> bool:
+    """As after a restart."""
+    return bool(access.share_url()) and _PRESENTER in st.context.cookies and not is_presenter()
+
+
 def visitor() -> str:
     """The same after a reload, for a phone that came by the QR code."""
     of_session = st.session_state.setdefault("visitor", secrets.token_hex(8))

@@ -69,3 +69,7 @@ def test_how_it_works_and_the_train_page_draw_it(three, visit):
     page.get_by_role("option", name="transformer").click()
     expect(page.locator(".blueprint").first).to_contain_text("Reads (4 layers)")
     expect(page.get_by_role("spinbutton", name="Heads")).to_have_value("4")
+    page.get_by_role("spinbutton", name="Heads").fill("5")
+    page.keyboard.press("Enter")
+    expect(page.locator(".notice").first).to_contain_text("divide among 5 heads")
+    expect(page.get_by_role("spinbutton", name="Heads")).to_have_value("4")

@@ -71,7 +71,7 @@ def test_a_design_with_no_model_has_no_numbers_until_one_is_trained(clone, tmp_p
     with serving(["streamlit", "run", "app.py"], clone, tmp_path) as server:
         page = visit(server.url("how-it-works", design="initial", summary="all"))
         expect(page.locator(".card.fixed")).to_contain_text("only to start the writer")
-        expect(page.locator(".across .gathers")).to_have_count(10)
+        expect(page.locator(".across .gathers")).to_have_count(20)
         assert "%" not in page.locator(".network").inner_text()
         page.get_by_role("button", name="Train one on dates").click()
         expect(page.locator(".notice")).to_contain_text("dates-1-initial", timeout=180_000)

@@ -70,7 +70,7 @@ def wires(exhibit: Wires) -> Html:
 def gaze(exhibit: Gaze) -> Html:
     translation, guess = exhibit.translation, exhibit.guess
     height = 0.75 * _height((translation.source_words[:-1], guess.words[:-1]))
-    touch = links.Touch({exhibit.row}, None, only_lines=True)
+    touch = links.Touch({exhibit.row}, None, exhibit.movable)
     says = marking.text_against(
         exhibit.meaning, exhibit.earlier_meaning, is_long(translation, guess)
     )

@@ -105,14 +105,18 @@ def branches(exhibit: Branches) -> Html:
             gloss = el("span", "source gloss", says)
             if not exhibit.decided:
                 gloss = el("span", "source gloss appears", says, style=after(depth + 0.6))
-            return el("div", "branch leaf", words, gloss)
+            tags = ["the winner"] if ranks[0] == 0 else []
+            tags += ["the likeliest word each time"] if first.text == exhibit.greedy else []
+            tag = el("span", "label verdict-tag", ", and ".join(tags), data_shown=exhibit.decided)
+            return el("div", "branch leaf", el("span", "", words, " ", bool(tags) and tag), gloss)
         by_word = sorted(ranks, key=lambda rank: guesses[rank].words[end])
         forks = sorted(list(same) for _, same in groupby(by_word, lambda r: guesses[r].words[end]))
         return el(
             "div", "branch", words, el("div", "forks", (branch(f, end, depth + 1) for f in forks))
         )
 
-    return branch(list(range(len(guesses))), 0, 0)
+    given = len(guesses[0].words) <= 3 * BRANCH_WORDS and el("p", "source given", exhibit.source)
+    return join(given, branch(list(range(len(guesses))), 0, 0))
 
 
 def _shortened(text: str, spans: Sequence[tuple[int, int]]) -> str:

@@ -7,7 +7,7 @@ from nmtviz.errors import UserError
 from nmtviz.lesson import examples
 from nmtviz.lesson.tour import beyond, bottleneck, looking
 from nmtviz.lesson.tour.stage import Slide, Stage, Unsuited
-from nmtviz.text.words import length
+from nmtviz.text.words import is_word, split
 
 FEWEST_WORDS = 2
 
@@ -21,7 +21,7 @@ class Screen(NamedTuple):
         if not (self.example and own.strip()):
             return self.make(stage, self.example), ""
         try:
-            if length(own) < FEWEST_WORDS:
+            if sum(map(is_word, split(own))) < FEWEST_WORDS:
                 raise Unsuited("Your sentence needs at least two words.")
             return self.make(stage, own), ""
         except UserError as error:

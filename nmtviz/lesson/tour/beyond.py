@@ -6,7 +6,7 @@ from statistics import fmean
 from nmtviz.lesson import examples, recordings
 from nmtviz.lesson.heads import clearest, heads_of
 from nmtviz.lesson.tour.exhibits import Arcs, Branches, Chances, Glosses, Grid, Parallel, Recap
-from nmtviz.lesson.tour.stage import Slide, Stage, Unsuited, quoted, wires
+from nmtviz.lesson.tour.stage import Slide, Stage, Unsuited, wires
 from nmtviz.lesson.wording import Phrase, Target, percent
 
 GUESSES = 3
@@ -18,7 +18,8 @@ def several_guesses(stage: Stage, text: str) -> list[Slide]:
     if len(guesses) < 2:
         raise Unsuited("For your sentence, all its guesses came out the same.")
     greedy = stage.with_attention.translate(text, 1).hypotheses[0]
-    tree = Branches(guesses, [stage.meaning(text, guess.text) for guess in guesses], decided=False)
+    meanings = [stage.meaning(text, guess.text) for guess in guesses]
+    tree = Branches(text, guesses, meanings, greedy.text, decided=False)
     if greedy.text == guesses[0].text:
         line = "Here, taking the likeliest word each time would have found it too."
     else:
@@ -28,13 +29,14 @@ def several_guesses(stage: Stage, text: str) -> list[Slide]:
             [f"It keeps up to {GUESSES} guesses going at once"],
             tree,
             ["It cannot take a word back, and a good start can turn out badly."],
-            ["The sentence is ", quoted(text), " Guesses that start alike share a branch."],
+            ["Guesses that start alike share a branch. Under each is what it says."],
         ),
         Slide(
             ["Only at the end does it pick one"],
             tree._replace(decided=True),
             [line],
             ["One word at a time, with no second guess, it writes ", Target(greedy.text)],
+            misses_the_point=greedy.text == guesses[0].text,
         ),
     ]
 
@@ -44,20 +46,20 @@ def untaught(stage: Stage, _: str) -> list[Slide]:
     moments = recordings.moments(card.history, card.languages)
     probe = card.history[-1]["probes"][0]
     frames = [[row[:-1] for row in moment.alignment[:-1]] for moment in moments]
-    captions: list[Phrase] = [[f"{m.when}, it writes ", Target(m.wrote)] for m in moments]
+    captions: list[Phrase] = [[f"{m.when}, its own try: ", Target(m.wrote)] for m in moments]
     grid = Grid(probe["source_words"][:-1], probe["words"][:-1], frames, captions)
     first, last = (percent(fmean(map(max, frame))) for frame in (frames[0], frames[-1]))
     return [
         Slide(
             ["Nobody taught it where to look"],
             grid._replace(frames=frames[:1], captions=captions[:1]),
-            [f"At first, a word's strongest look gets only {first} on average."],
+            [f"It follows a person's translation here. At first, its best looks get {first}."],
             ["These grids were recorded as it learned, on a sentence that it never practised."],
         ),
         Slide(
             ["It found out by translating"],
             grid,
-            [f"It only ever saw sentences and their translations. Now that look gets {last}."],
+            [f"It only ever saw sentences and their translations. Now they get {last}."],
             ["Training rewards sharp looks that help to guess the word. It never says where."],
         ),
     ]
@@ -91,7 +93,7 @@ def not_understanding(stage: Stage, text: str) -> list[Slide]:
                 asking,
                 Slide(["Looking is not understanding"], Parallel(rows, phrase), line, moral),
             ]
-    line = ["Under each word is what it becomes when the translation is read back."]
+    line = ["Under each word are the words of the read-back that came from it."]
     glosses = Glosses(text, stage.with_attention.glosses(text, guess.text))
     if not glosses.words:
         raise Unsuited("Your sentence is too long to read back.")
@@ -109,15 +111,15 @@ def attention_everywhere(stage: Stage, text: str) -> list[Slide]:
     several = list({head.name: head for head in [first, *by_habit.values(), *others]}.values())
     return [
         Slide(
-            ["Attention everywhere: the sentence looks at itself"],
+            ["Keep only attention, and you have a Transformer"],
             Arcs([first]),
-            first.caption(int(first.peaks.argmax())),
-            ["In 2017 the word-by-word reader was dropped. What is left is called a Transformer."],
+            ["The sentence looks at itself: ", *first.caption(int(first.peaks.argmax()))],
+            ["This is a third program. It has no word-by-word memory: it reads all words at once."],
         ),
         Slide(
             ["It looks in several ways at once"],
             Arcs(several[:HEADS_SHOWN]),
-            [f"Each way is called a head. This small Transformer reads with {len(heads)}."],
+            [f"Each way is called a head. This one reads with {len(heads)}, in layers."],
             ["A head is named only where its numbers show a habit. The others have no easy story."],
         ),
     ]

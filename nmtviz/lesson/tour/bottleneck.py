@@ -20,27 +20,31 @@ FADING_OPTIONS = ["Most of it", "Some of it", "Under a quarter"]
 
 def not_word_for_word(stage: Stage, text: str) -> list[Slide]:
     translation, guess = stage.looked(text)
-    columns = [j for j, word in enumerate(translation.source_words) if is_word(word)]
     rows = [i for i, word in enumerate(guess.words) if is_word(word) or MASK in word]
     if not rows:
         raise Unsuited("It writes no word for your sentence.")
-    origins = np.array(guess.alignment)[np.ix_(rows, columns)].argmax(1).tolist()
+    tops = np.array(guess.alignment)[rows, :-1].argmax(1).tolist()
+    words = translation.source_words
+    columns = [j for j, word in enumerate(words) if is_word(word) or j in tops]  # "$" can be one
+    origins, given = list(map(columns.index, tops)), sum(map(is_word, words))
     phrases, tied_to = [], []
     for origin, run in groupby(zip(origins, rows, strict=True), key=lambda pair: pair[0]):
         own = [row for _, row in run]
         phrases.append(guess.text[guess.spans[own[0]][0] : guess.spans[own[-1]][1]])
         tied_to.append(origin)
-    sources = [translation.source_words[j] for j in columns]
+    sources = [words[j] for j in columns]
     ties = Wires(sources, phrases, np.eye(len(columns))[tied_to].tolist(), 0, 0, bare=True)
 
     facts: list[str] = []
-    if len(rows) != len(columns):
-        facts.append(f"{len(columns)} words became {len(rows)}. ")
+    if len(rows) != given:
+        facts.append(f"{given} words became {len(rows)}. ")
     if any(later < earlier for earlier, later in pairwise(tied_to)):
         facts.append("Some changed places. ")
     busiest = max(origins, key=origins.count)
     if origins.count(busiest) > 1:
         facts += [Source(sources[busiest]), f" alone led to {origins.count(busiest)} words."]
+    if not facts and len(set(tied_to)) < len(columns):
+        facts.append("Not every word has a partner.")
     writes = stage.languages[1]
     return [
         Slide(
@@ -69,19 +73,20 @@ def not_word_for_word(stage: Stage, text: str) -> list[Slide]:
 def squeeze(stage: Stage, text: str) -> list[Slide]:
     attempt = stage.without_attention.best_attempt(text)
     reading, writes = read(attempt), stage.languages[1]
-    outcome = f"{reading.missed} of {reading.words} words did not get across."
+    lost = counted(reading.missed, "word") if reading.missed else "no word"
+    outcome = f"The program that reads it back finds {lost} clearly lost."
     return [
         Slide(
             ["A first idea: squeeze the sentence into numbers"],
             Funnel(attempt, writing=False),
-            [f"The box holds {len(attempt.summary)} numbers, however long the sentence is."],
-            ["Each dot is one of its real numbers. It is like hearing a sentence just once."],
+            [f"The box holds {len(attempt.summary)} numbers, a dot each, for any sentence."],
+            ["This is a simpler program than the last. It is like hearing a sentence just once."],
         ),
         Slide(
             [f"Then write the {writes} from the box alone"],
             Funnel(attempt, writing=True),
             ["It says ", quoted(reading.read_back)],
-            [outcome if reading.missed else "Every word got across.", " What of a long sentence?"],
+            [outcome, " What of a long sentence?"],
         ),
     ]
 
@@ -91,7 +96,7 @@ def fading(stage: Stage, text: str) -> list[Slide]:
     places = [j for j, word in enumerate(found.words) if is_word(word)]
     words = [found.words[j] for j in places]
     inks = np.array(found.forward)[np.ix_(places, places)]
-    asked = next((j for j, word in enumerate(words[:3]) if len(word) >= LONG_WORD), 0)
+    asked = next((j for j, word in enumerate(words[:-1][:3]) if len(word) >= LONG_WORD), 0)
     left, word = float(inks[-1, asked]), Source(words[asked])
     has_faded = left < FAINT
     poll = Poll([[option] for option in FADING_OPTIONS])
@@ -99,10 +104,14 @@ def fading(stage: Stage, text: str) -> list[Slide]:
     faint = int((either < FAINT).sum())
     return [
         Slide(
-            ["It reads one word at a time, into one memory"],
+            ["The box is filled one word at a time"],
             Fading(words, [[1.0] * len(words)], asked),
-            ["Your guess: at the last word, how much of ", word, " is left?"],
-            ["Take guesses. The memory never grows, so each word is written over the others."],
+            [
+                "A bar shows how much of a word is in it. At the end, how much of ",
+                word,
+                " is left?",
+            ],
+            ["Take guesses. Its memory never grows, so each word is written over the others."],
             poll,
         ),
         Slide(
@@ -114,11 +123,11 @@ def fading(stage: Stage, text: str) -> list[Slide]:
             misses_the_point=not has_faded,
         ),
         Slide(
-            ["A second reader goes backwards"],
+            ["So the box is also filled from the end backwards"],
             Fading(words, [either.tolist()]),
-            [f"Even so, {faint} of the {len(words)} words keep under a quarter in both readers."]
+            [f"Even so, {faint} of the {len(words)} words keep under a quarter, both ways."]
             if faint
-            else ["Between them, every word keeps at least a quarter."],
+            else ["One way or the other, every word keeps at least a quarter."],
             ["The box is made from both readers' last memories, and the average word."],
             misses_the_point=not faint,
         ),

@@ -56,13 +56,16 @@ class Gaze(NamedTuple):
     translation: Translation
     guess: Hypothesis
     row: int
+    movable: int  # lines, from the first; after a moved one, the words are others
     meaning: str
     earlier_meaning: str
 
 
 class Branches(NamedTuple):
+    source: str
     guesses: list[Hypothesis]
     meanings: list[str]
+    greedy: str  # what taking the likeliest word each time writes
     decided: bool
 
 

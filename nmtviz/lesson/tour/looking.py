@@ -69,7 +69,10 @@ def where_next(stage: Stage, text: str) -> list[Slide]:
     begun = [row for row in looks if any(map(is_word, guess.words[:row]))]
     if not begun:
         raise Unsuited("In your sentence, no later word looks clearly at one place.")
-    jumps = [run[0][0] for run in findings.crossings(translation, guess) if run[0][0] in begun]
+    tops = np.argmax(guess.alignment or [], 1).tolist()
+    # It skips a word that it has not looked at yet, and comes back for it.
+    starts = (run[:2] for run in findings.crossings(translation, guess))
+    jumps = [row for (row, _), (_, skipped) in starts if row in begun and skipped not in tops[:row]]
     row = jumps[0] if jumps else max(begun, key=lambda i: min(LONG_WORD, len(guess.words[i])))
     column = looks[row]
     nearest = sorted(range(len(words)), key=lambda j: abs(j - column))
@@ -90,8 +93,9 @@ def where_next(stage: Stage, text: str) -> list[Slide]:
             ["It jumps ahead to " if jumps else "It looks at ", Source(words[column])],
             drawn._replace(until=row + 1, lit=row),
             [f"{share} of its look goes there, and it writes ", Target(guess.words[row]), "."],
-            ["It comes back for the word that it skipped." if jumps else "No surprise this time."],
+            ["It comes back for the word that it skipped." if jumps else "Ask who guessed it."],
             poll._replace(answer=options.index(column)),
+            misses_the_point=not jumps,
         ),
     ]
 
@@ -116,7 +120,7 @@ def move_its_gaze(stage: Stage, text: str) -> list[Slide]:
     alike = stage.with_attention.alike_words(text)
     moves = [(row_of[j], k) for j, k in alike if j in row_of and k in row_of][:PAIRS_TRIED]
     if not moves:
-        raise Unsuited("Your sentence has no two words to exchange.")
+        raise Unsuited("Your sentence has no two words that suit this trick.")
     planned = next((move for move in moves if moved(*move)[1] == FOLLOWS), moves[0])
     row, column = planned
     if (
@@ -140,7 +144,7 @@ def move_its_gaze(stage: Stage, text: str) -> list[Slide]:
     return [
         Slide(
             ["What if we move its gaze?"],
-            Gaze(translation, guess, first_row, before, before),
+            Gaze(translation, guess, first_row, len(guess.words), before, before),
             [
                 "Your guess: made to look at ",
                 there,
@@ -153,7 +157,7 @@ def move_its_gaze(stage: Stage, text: str) -> list[Slide]:
         ),
         Slide(
             [headlines[outcome]],
-            Gaze(after, new, row, meaning, before),
+            Gaze(after, new, row, row + 1, meaning, before),
             ["Looking at ", Source(words[column]), ", it writes ", Target(new.words[row])]
             + (["."] if outcome == UNCHANGED else [" in place of ", Target(guess.words[row]), "."]),
             ["We changed one look, and nothing else. Before, it said ", quoted(before)],

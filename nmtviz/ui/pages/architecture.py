@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from nmtviz.errors import UserError
 from nmtviz.model.config import PRESETS, ModelConfig, unused_settings
+from nmtviz.ui import components
 from nmtviz.validation import bounds
 
 
@@ -15,7 +17,12 @@ def chosen(slot: str, base: ModelConfig) -> ModelConfig:
     preset = PRESETS[preset_name]
     start = preset.at_size_of(base).changed(dropout=min(preset.dropout, base.dropout))
     unused = unused_settings(start.network, changes.get("context", start.context))
-    return start.changed(**{name: value for name, value in changes.items() if name not in unused})
+    try:
+        return start.changed(**{name: new for name, new in changes.items() if name not in unused})
+    except UserError as error:  # the latest change is taken back
+        changes.popitem()
+        components.notice(f"refused_{slot}_{len(changes)}", f"That change was not made: {error}")
+        return chosen(slot, base)
 
 
 def _kept(slot: str) -> tuple[str, dict[str, Any]]:
@@ -31,6 +38,7 @@ def controls(slot: str, config: ModelConfig) -> None:
         state[f"model_{slot}"] = state[f"{slot}_preset"], {}
 
     def change(name: str) -> None:
+        changes.pop(name, None)  # so that the latest comes last
         changes[name] = state[f"{slot}_{name}"]
 
     state[f"{slot}_preset"] = preset_name

@@ -38,8 +38,10 @@ def show() -> None:
         votes = slides.Votes(room.ROOM.tally())
     elif led:
         votes = slides.Votes(room.ROOM.tally(), turn, room.ROOM.choice(room.visitor()))
-    if not led:
-        visit.trail().view = view
+    # A follower keeps the place too, to stay there if the server restarts.
+    visit.trail().view = replace(own, step=view.step, beat=view.beat)
+    if own.presenter and room.has_an_old_key():
+        reason += " The phones have stopped following. Open the terminal's new link to lead them."
     offer = slide.misses_the_point and bool(view.own.strip()) and not (reason or led)
     components.show("slide", slides.view(slide, reason, offer, votes), act=_act)
 
