@@ -25,7 +25,7 @@ from nmtviz.store.files import resume_file
 from nmtviz.text.words import bare
 from nmtviz.training import batches, history
 from nmtviz.training.gradients import Gradients
-from nmtviz.training.mix import Mix
+from nmtviz.training.mix import COOLDOWN_POOL, Mix
 from nmtviz.training.recipe import Data, Recipe, read_recipe
 from nmtviz.training.trainer import Trainer
 
@@ -91,6 +91,27 @@ def test_each_architecture_learns_and_its_checkpoint_translates_and_draws(config
     assert sum(answer == row[::-1] for row, answer in answers) > len(unseen) / 2  # by luck, 0.3%
     result = translator.translate("a b c")
     assert ('class="matrix"' in result.to_html()) == config.attends
+
+
+def test_dropout_can_end_early(tmp_path):
+    def weights(name, dropout, until):
+        recipe = small_recipe(dropout_until=until)
+        recipe = replace(recipe, model=recipe.model.changed(dropout=dropout))
+        return train(recipe, tmp_path / name).network.decoder.U.weight
+
+    never = weights("never", 0.0, 1.0)
+    assert torch.equal(weights("ended", 0.3, 0.0), never)
+    assert not torch.equal(weights("half", 0.3, 0.5), never)
+
+
+def test_a_corpus_can_join_only_in_the_cooldown():
+    data = [Data(task="dates"), Data(task="reverse", share=0, cooldown_share=1)]
+    mix = Mix(replace(small_recipe(), data=data), TOP)
+    before, during = (
+        {s for s, _ in mix.pool(n) if s.islower() and not any(map(str.isdigit, s))}
+        for n in (0, COOLDOWN_POOL)
+    )
+    assert (len(before), len(during) > 100) == (0, True)
 
 
 def test_a_stopped_run_resumes_to_the_very_same_weights(tmp_path, out):

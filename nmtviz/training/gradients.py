@@ -5,6 +5,7 @@ from torch import Tensor
 
 from nmtviz.decoding.batching import device_of
 from nmtviz.model.building import AnyNetwork
+from nmtviz.model.dropout import Dropout
 from nmtviz.runtime import devices
 from nmtviz.runtime.graphs import Replayed
 from nmtviz.runtime.training import for_training
@@ -18,7 +19,7 @@ class Gradients:
     def __init__(self, network: AnyNetwork, vocabulary: Vocabulary, recipe: Recipe) -> None:
         self.device = device_of(network)
         on_cpu = self.device.type == "cpu"
-        fast = for_training(network, compiled=recipe.compile and on_cpu)
+        self.fast = fast = for_training(network, compiled=recipe.compile and on_cpu)
         samples = recipe.softmax_samples if on_cpu else 0
         config = network.config
         self.loss = Loss(fast, vocabulary, samples, config.glance_loss, config.coverage_penalty)
@@ -37,6 +38,13 @@ class Gradients:
         if self.replayed:
             return self.replayed(*rounded_up(batch))
         return self._run(*(tensor.to(self.device) for tensor in batch))
+
+    def end_dropout(self) -> None:
+        active = [m for m in self.fast.modules() if isinstance(m, Dropout) and m.p]
+        for module in active:
+            module.p = 0.0
+        if active and self.replayed:  # the graphs were recorded with it
+            self.replayed = Replayed(self._run, self.device)
 
     def _run(self, *batch: Tensor) -> Tensor:
         enabled = devices.gains_from_bfloat16(self.device)

@@ -69,6 +69,7 @@ class Recipe:
     warmup: Amount = 0.02  # the share of the run over which the learning rate rises
     cooldown: Amount = 0.6  # the share over which it falls to zero
     penalty_ramp: Amount = 0.25  # the share over which the entropy penalty rises to its full size
+    dropout_until: Share = 1.0  # the share of the run that has dropout
     softmax_samples: Count = 0  # other pieces drawn for each batch; 0 uses the whole vocabulary
     compile: bool = False  # fuse the elementwise steps; needs a C++ compiler on the CPU
     storage: Literal["float32", "int8"] = "float32"

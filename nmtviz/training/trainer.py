@@ -107,6 +107,8 @@ class Trainer:
         # The penalty comes in slowly, so that attention does not harden before it means anything.
         ramp = max(1, recipe.penalty_ramp * recipe.tokens)
         penalty = recipe.model.entropy_penalty * min(1, self.model.card.tokens / ramp)
+        if run["tokens"] >= recipe.dropout_until * recipe.tokens:
+            self.gradients.end_dropout()
         cross_entropy = torch.zeros((), device=self.device)
         for number in range(self.team.rank, len(drawn), self.team.size):
             torch.manual_seed(hash((recipe.seed, run["batches"] + number)))
