@@ -1,12 +1,15 @@
 """What the app and the docs claim of the committed weights."""
 
+import re
 from dataclasses import replace
+from random import Random
 
 import numpy as np
 import pytest
 from support import TOP
 
 from nmtviz.corpus import tasks
+from nmtviz.corpus.numbers import digits
 from nmtviz.lesson import examples, findings
 from nmtviz.model.config import PRESETS
 from nmtviz.store import files
@@ -60,7 +63,7 @@ def test_the_menus_labels_are_true(in_each_precision):
     assert first.text == examples.PROBES[0][1]
     assert len(findings.crossings(first, first.hypotheses[0])) == 2
     assert "n'aime pas" in result("One word becomes two").text
-    assert {"Noor", "348", "Tallinn"} <= set(result("A name and a number").hypotheses[0].words)
+    assert {"Zainab", "1", "348", "Tallinn"} <= set(result("A name and a number").hypotheses[0].words)
     assert {"bus", "!", "?"} <= set(result("Three sentences").hypotheses[0].words)
     assert "des chats et des chiens" in result("It gets this wrong").text
     assert "attendre" in result("Three sentences").text
@@ -83,6 +86,38 @@ def test_untidy_typing(english, typed):
     assert bare(english.translate(typed).text) == bare(
         english.translate("Where is the station?").text
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "wanted"),
+    [
+        ("The purple dinosaur is big.", "Le dinosaure (violet|pourpre) est (grand|gros)"),
+        ("The robot is taking my job.", "Le robot "),
+        ("It costs 1,250 euros.", "1 250 euros"),
+        ("385,972 people", "385 972 personnes"),
+        ("10⁶ cells", "10⁶"),
+        ("1½ cups", "1½"),
+        ("teh dog is big", "Le chien est"),
+    ],
+)
+def test_what_a_room_shouts(english, typed, wanted):
+    assert re.search(wanted, english.translate(typed).text)
+
+
+def test_a_greeting_survives_a_round_trip(bundled, english):
+    there = english.translate("Happy birthday!").text
+    assert bundled("fr-en-attention").translate(there).text == "Happy birthday!"
+
+
+def test_thousands_keep_their_digits_before_a_noun_that_usually_has_round_numbers(english):
+    numbers = [f"{Random(seed).randrange(1000, 10**6):,}" for seed in range(100)]
+    written = english.texts([f"{number} people live here." for number in numbers])
+    assert np.mean([digits(a) == digits(b) for a, b in zip(numbers, written, strict=True)]) >= 0.97
+
+
+def test_a_word_that_training_never_showed_is_marked(english):
+    (mark,) = english.translate("The zorblax smiles.").source_marks
+    assert (mark.word, mark.seen) == ("zorblax", 0)
 
 
 def test_unseen_characters_get_a_note_and_no_codes(english):

@@ -71,7 +71,8 @@ def test_where_bfloat16_is_on_no_weight_moves_and_probabilities_add_up(english):
 
 
 def test_bfloat16_chooses_translations_that_are_as_good(english):
-    texts = [text for text in examples.shown() if len(text) < 100]
+    french = {target for _, target in examples.PROBES}
+    texts = [text for text in examples.shown() if len(text) < 100 and text not in french]
     assert len(texts) >= MANY_TEXTS
     for text, chosen in zip(texts, Translator(english.stored, True).texts(texts), strict=True):
         scores = {guess.text: guess.score for guess in english.translate(text).hypotheses}

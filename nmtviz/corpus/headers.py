@@ -89,9 +89,9 @@ def in_file_name(name: str) -> str:
 
 def header(top: Sequence[Row]) -> tuple[int | None, int]:
     """Of a table's first rows, the place of the header if there is one, and of the first data."""
-    full = [place for place, row in enumerate(top[:HEADER_ROWS]) if len(_filled(row)) > 1]
+    full = [place for place, row in enumerate(top[:HEADER_ROWS]) if len(filled(row)) > 1]
     for number, place in enumerate(full[: MOST_TITLES + 1]):
-        cells = _filled(top[place])
+        cells = filled(top[place])
         if not all(len(cell.split()) <= BRIEF and cell[-1] not in "!?。" for cell in cells):
             continue
         if len(cells) > 3 and all(language(cell) for row in top[place:][:2] for cell in row[:2]):
@@ -104,8 +104,8 @@ def header(top: Sequence[Row]) -> tuple[int | None, int]:
     return None, full[0] + 1 if is_title else 0
 
 
-def _filled(row: Row) -> Row:
-    return [cell for cell in row if cell]
+def filled(row: Row) -> Row:
+    return [cell for cell in row if cell.strip()]
 
 
 def names_both_sides(cells: Row) -> bool:
@@ -118,7 +118,7 @@ def names_both_sides(cells: Row) -> bool:
 
 def _opens_the_table(row: Row, body: Sequence[Row]) -> bool:
     """Weaker signs, which only count in the first row."""
-    cells, body = _filled(row), [other for other in body if len(_filled(other)) > 1]
+    cells, body = filled(row), [other for other in body if len(filled(other)) > 1]
     if cells in ([str(n + first) for n in range(len(cells))] for first in (0, 1)):
         return not all(cell.isdecimal() for other in body[:1] for cell in other)
     meanings = [language(c) or role(c) for c in cells if not c.endswith(".") or role(c) == ASIDE]

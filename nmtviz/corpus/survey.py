@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from nmtviz.corpus import columns, headers
 from nmtviz.corpus.delimited import Row
+from nmtviz.corpus.headers import filled
 from nmtviz.corpus.tables import Table, tidy
 from nmtviz.errors import UserError
 
@@ -39,7 +40,7 @@ class Survey:
         body = [
             (row, self._is_split(written, 2))
             for row, written in zip(top[self.start :], raw[self.start :], strict=True)
-            if len(_filled(row)) > 1 and row != names
+            if len(filled(row)) > 1 and row != names
         ]
         whole = [row for row, is_split in body if not is_split]
         self._spaces_tell = len(whole) > len(body) / 2  # else this file spaces all its separators
@@ -70,11 +71,11 @@ class Survey:
 
 
 def _repairs(top: list[Row]) -> Iterator[Callable[[Row], Row]]:
-    rows = [row for row in top if len(_filled(row)) > 1]
+    rows = [row for row in top if len(filled(row)) > 1]
     if ["#html:true"] in top:  # as Anki exports its cards
         yield lambda row: [html.unescape(_ANKI_MARKUP.sub(" ", cell)) for cell in row]
-    if all(len(_filled(row)) == 2 and row[0] for row in rows) and len(set(map(_width, rows))) > 1:
-        yield _filled  # two columns, lined up by eye with as many tabs as it took
+    if all(len(filled(row)) == 2 and row[0] for row in rows) and len(set(map(_width, rows))) > 1:
+        yield filled  # two columns, lined up by eye with as many tabs as it took
     for place in (0, 1):
         starts = [_LIST_NUMBER.match("".join(row[place : place + 1])) for row in rows]
         if columns.is_numbering([start[1] if start else "" for start in starts]):
@@ -84,10 +85,6 @@ def _repairs(top: list[Row]) -> Iterator[Callable[[Row], Row]]:
 def _without_number(place: int, row: Row) -> Row:
     number = _LIST_NUMBER.match(row[place]) if row[place:] else None
     return [*row[:place], row[place][number.end() :], *row[place + 1 :]] if number else row
-
-
-def _filled(row: Row) -> Row:
-    return [cell for cell in row if cell.strip()]
 
 
 def _width(row: Row) -> int:

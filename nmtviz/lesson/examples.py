@@ -7,8 +7,8 @@ MENU = {
     "Colours swap": "The white rabbit sleeps on the red chair.",
     "From the paper": ("The agreement on the European Economic Area was signed in August 1992."),
     "One word becomes two": "My sister does not like red wine.",
-    "A name and a number": "Noor paid 348 euros in Tallinn.",
-    "A second thought": "The big kitchen is always cold.",
+    "A name and a number": "Zainab paid 1,348 euros in Tallinn.",
+    "A second thought": "The empty bedroom is never quiet.",
     "A question": "Where did you buy this beautiful white dress?",
     "Three sentences": "Hello! I missed the bus. Can you wait?",
     "A long sentence": (
