@@ -63,7 +63,9 @@ def test_the_menus_labels_are_true(in_each_precision):
     assert first.text == examples.PROBES[0][1]
     assert len(findings.crossings(first, first.hypotheses[0])) == 2
     assert "n'aime pas" in result("One word becomes two").text
-    assert {"Zainab", "1", "348", "Tallinn"} <= set(result("A name and a number").hypotheses[0].words)
+    assert {"Zainab", "1", "348", "Tallinn"} <= set(
+        result("A name and a number").hypotheses[0].words
+    )
     assert {"bus", "!", "?"} <= set(result("Three sentences").hypotheses[0].words)
     assert "des chats et des chiens" in result("It gets this wrong").text
     assert "attendre" in result("Three sentences").text

@@ -220,7 +220,9 @@ class Claims:
 
     def to_chatbots(self, each, _):
         guess = self.transformer.translate(self.text, 1, pieces=True).hypotheses[0]
-        assert f"--w:{guess.alternatives[0][0].probability:.3f}" in slides.view(each[0])
+        assert each[0].exhibit.guess.probabilities == guess.probabilities
+        drawn = slides.view(each[0])
+        assert all(f"--w:{one.probability:.3f}" in drawn for one in guess.alternatives[0][:4])
 
     def not_understanding(self, each, said):
         sharpness = 100 * self.weights[:-1].max(1).mean()
