@@ -162,6 +162,15 @@ def test_undo_brings_back_the_guess_and_typing_is_one_step(scene):
     assert (trail.view.guess, trail.view.hide) == (4, ())
 
 
+def test_a_slow_run_does_not_undo_a_move_made_meanwhile():
+    trail = Trail(asked := View(text=S, guess=12))
+    trail.arrive(back := View())
+    trail.tidy(asked, View(text=S))
+    assert trail.view == back
+    trail.tidy(back, View(guess=2))
+    assert trail.view.guess == 2
+
+
 def test_an_edited_output_gets_no_verdict(scene):
     edited = clicked(scene(text=S), {"hide": YELLOW}, {"hide": BICYCLE}, tab="Compare")
     for view in (edited, clicked(edited, compare="Grow a sentence")):

@@ -24,6 +24,11 @@ class Trail:
             self.steps += 1
         self.view, self._gesture = view, gesture
 
+    def tidy(self, asked: View, shown: View) -> None:
+        """`asked` was drawn as `shown`. A slow run must not undo a move that was made meanwhile."""
+        if self.view is asked:
+            self.view = shown
+
     def undo(self) -> None:
         if self.earlier:
             self.view, self._gesture = self.earlier.pop(), ""

@@ -31,7 +31,7 @@ def test_dates_are_learned_before_our_eyes(app, visit):
     box(page).fill("14 July 1989")
     expect(answer(page)).to_have_text("1989-07-14")
     page.get_by_role("tab", name="Compare").click()
-    expect(page.locator(".card .name")).to_have_text(["dates-1-attention", "dates-1-fixed"])
+    expect(page.locator(".card .name")).to_have_text(["dates-1-fixed", "dates-1-attention"])
 
 
 def test_a_workbook_is_uploaded_trained_on_stopped_continued_and_removed(app, visit):

@@ -41,8 +41,9 @@ def show() -> None:
             _pieces_switch(shelf)
             _device(model)
 
-    scene = Scene(trail.view, shelf, partial(contestant, shelf))
-    trail.view = scene.view
+    asked = trail.view
+    scene = Scene(asked, shelf, partial(contestant, shelf))
+    trail.tidy(asked, scene.view)
     if not scene.translation.hypotheses:
         raise UserError("Type a sentence above, or pick an example.")
     typed = el("template", "typed", answer.source(scene.translation))  # to mark in the box

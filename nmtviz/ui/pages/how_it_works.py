@@ -72,7 +72,7 @@ def _with_numbers(shelf: Shelf, model: ModelFile, is_of_the_task: bool) -> None:
 
     formulas = view.equations and equations.view(model.config)
     components.show("network", notice, drawn, formulas, _facts(model), act=act)
-    visit.trail().view = replace(visit.view(), written=step)  # so that a switch keeps this step
+    visit.trail().tidy(view, replace(view, written=step))  # so that a switch keeps this step
 
 
 def _facts(model: ModelFile) -> Html:

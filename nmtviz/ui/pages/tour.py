@@ -39,7 +39,7 @@ def show() -> None:
     elif led:
         votes = slides.Votes(room.ROOM.tally(), turn, room.ROOM.choice(room.visitor()))
     # A follower keeps the place too, to stay there if the server restarts.
-    visit.trail().view = replace(own, step=view.step, beat=view.beat)
+    visit.trail().tidy(own, replace(own, step=view.step, beat=view.beat))
     if own.presenter and room.has_an_old_key():
         reason += " The phones have stopped following. Open the terminal's new link to lead them."
     offer = slide.misses_the_point and bool(view.own.strip()) and not (reason or led)
