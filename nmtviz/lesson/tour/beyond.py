@@ -59,7 +59,7 @@ def untaught(stage: Stage, _: str) -> list[Slide]:
         Slide(
             ["It found out by translating"],
             grid,
-            [f"It only ever saw sentences and their translations. Now they get {last}."],
+            [f"It only ever saw pairs of sentences. Now its best looks get {last}."],
             ["Training rewards sharp looks that help to guess the word. It never says where."],
         ),
     ]
