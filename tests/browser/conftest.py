@@ -8,6 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from support import TOP
 
 expect.set_options(timeout=30_000)
+IS_STYLED = "[...document.querySelectorAll('style')].some((s) => s.textContent.includes('.nv '))"
 
 
 @pytest.fixture(scope="session")
@@ -52,6 +53,7 @@ def visit(browser):
         pages.append(page)
         page.goto(url)
         page.locator(".nv, textarea, [data-testid=stButton]").first.wait_for()
+        page.wait_for_function(IS_STYLED)  # the style sheet can come after the first picture
         return page
 
     yield open_page
