@@ -58,14 +58,16 @@ async def typist(
 async def measure(address: str, pid: int, tab: str, given: argparse.Namespace) -> None:
     texts = sentences(given.corpora, reverse=tab != "Compare")  # those have nothing to compare with
     lone = [await typist(address, tab, n, texts, 24 / len(texts), 0.3) for n in range(len(texts))]
-    alone, server, memory = np.median(np.concatenate(lone)), psutil.Process(pid), []
+    alone, memory = np.median(np.concatenate(lone)), []
+    processes = [psutil.Process(pid), *psutil.Process(pid).children()]
     typists = (typist(address, tab, n, texts, given.seconds, PAUSE) for n in range(given.visitors))
     hall = asyncio.gather(*typists)
-    server.cpu_percent()
+    for process in processes:
+        process.cpu_percent()  # from now on
     for _ in range(READINGS):
         await asyncio.sleep(given.seconds / READINGS)
-        memory.append(server.memory_info().rss >> 20)
-    cores = server.cpu_percent() / 100
+        memory.append(sum(process.memory_info().rss for process in processes) >> 20)
+    cores = sum(process.cpu_percent() for process in processes) / 100
     waits = np.concatenate(await hall)
     middle, slow = np.percentile(waits, [50, 95])
     print(

@@ -45,7 +45,7 @@ def served(script: Path = BUNDLE / "app.py", **environment: str) -> Iterator[Ser
                 time.sleep(0.02)
             yield Server(f"127.0.0.1:{port}", process.pid, Path(log.name))
         finally:
-            process.kill()
+            process.terminate()
 
 
 @contextmanager

@@ -103,9 +103,11 @@ def test_a_kernel_is_judged_alike_in_the_midst_of_training():
     assert in_training == packing._works.__wrapped__(packing._onednn)
 
 
-def test_a_torch_that_cannot_name_the_cpus_abilities_uses_float32(monkeypatch):
-    monkeypatch.delattr(torch.cpu, "get_capabilities", raising=False)
-    assert not devices.gains_from_bfloat16(torch.device("cpu"))
+@pytest.mark.parametrize("abilities", [{}, {"avx512_bf16": False}, {"avx512_bf16": True}])
+def test_avx512_alone_is_no_reason_for_bfloat16(monkeypatch, abilities):
+    monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "AVX512")
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: abilities)
+    assert devices.gains_from_bfloat16(devices.CPU) == any(abilities.values())
 
 
 @pytest.mark.parametrize("kernels", ["all", "public"])

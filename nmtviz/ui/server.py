@@ -1,6 +1,5 @@
 """What app.py hands to Streamlit: the page, the start-up work, and a gate for every request."""
 
-import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -28,12 +27,13 @@ def page() -> None:
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
-    threading.Thread(target=shared.warm_up, daemon=True).start()  # while the browser starts
+    shared.ENGINE.start()  # it loads the first model while the browser starts
     if access.share_url():
         segno.make(room.follow_url()).terminal(compact=True, border=2)
         print(f"  Phones can open {room.follow_url()}")
         print(f"  To lead them through the tour, open {room.lead_url()}", flush=True)
     yield
+    shared.ENGINE.stop()
 
 
 class Gate:

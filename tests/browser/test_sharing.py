@@ -1,7 +1,6 @@
 import http.client
 import re
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -11,8 +10,7 @@ from playwright.sync_api import expect
 from support import TOP
 
 from nmtviz.lesson import examples
-from nmtviz.store.shelf import ModelFile
-from nmtviz.ui import access, shared
+from nmtviz.ui import access
 
 pytestmark = pytest.mark.slow
 
@@ -100,12 +98,6 @@ def test_who_is_a_guest(monkeypatch, options, headers, guest):
     assert access.is_guest_request(headers) == guest
     monkeypatch.setenv(access.TRUST_GUESTS, "1")
     assert not access.is_guest_request(headers)
-
-
-def test_thirty_visitors_at_once_load_a_model_once():
-    model = ModelFile("tiny", TOP / "tests/fixtures/format-1.safetensors", 0)
-    with ThreadPoolExecutor(30) as pool:
-        assert len(set(pool.map(lambda _: shared.translator(model), range(30)))) == 1
 
 
 def test_broken_models_are_named_and_a_restart_loses_nothing(clone, tmp_path, visit):

@@ -16,7 +16,7 @@ from nmtviz.lesson.view import COMPARISONS, MOST_RIVALS, QUESTIONS
 from nmtviz.limits import MAX_BEAM, MAX_LENGTH_PENALTY
 from nmtviz.screens import tabs
 from nmtviz.store.shelf import ModelFile, Shelf
-from nmtviz.ui import components, sentence, shared, visit
+from nmtviz.ui import components, engine, sentence, shared, visit
 from nmtviz.ui.models import contestant, visitors_shelf
 from nmtviz.ui.pages import saving
 
@@ -83,10 +83,8 @@ def _pieces_switch(shelf: Shelf) -> None:
 
 
 def _device(model: ModelFile) -> None:
-    from nmtviz.runtime import devices
-
-    device = devices.label(shared.translator(model).device)
-    where = f"{' → '.join(model.card.languages)}, on the {device}. {devices.why_not_the_gpu()}"
+    device, why = shared.ENGINE.run(engine.device, model)
+    where = f"{' → '.join(model.card.languages)}, on the {device}. {why}"
     components.show("device", el("p", "label", where.strip()))
 
 
