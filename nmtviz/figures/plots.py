@@ -49,6 +49,7 @@ def _styled(traces: list[Spec], layout: Spec, font: int) -> Spec:
             "fixedrange": True,
             "zeroline": False,
             "ticks": "",
+            "ticklabeloverflow": "allow",  # the margins have room, and measuring labels is slow
             "gridcolor": _GRID,
         } | layout[axis]
     layout |= {
