@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 from support import AWKWARD, LONG, SHOUTED, Parsed, toy_chinese, unpacked
 
 import nmtviz
-from nmtviz.figures import plots
+from nmtviz.figures import gifs, plots
 from nmtviz.screens import alone
 
 TEXT = "My brother found a yellow bicycle."
@@ -47,6 +47,25 @@ def test_play_is_a_gif_that_fills_word_by_word(cli, tmp_path, english, figure):
     inks = [(np.array(frame.convert("L")) < 200).sum() for frame in ImageSequence.Iterator(gif)]
     assert len(inks) >= len(english.translate(TEXT).hypotheses[0].words) - 1
     assert 0 < inks[0] < inks[len(inks) // 2] < inks[-1]
+
+
+def test_a_long_gif_draws_each_word_a_few_times_and_not_in_every_frame(scene, monkeypatch):
+    drawn, pixels = [], gifs._pixels
+    monkeypatch.setattr(gifs, "_pixels", lambda svg, _: drawn.append(svg) or pixels(svg, 0.1))
+    long = scene(text=f"{TEXT} " * 3)
+    alone.as_gif(long, "links")
+    times = [sum(f'data-t="{row}"' in svg for svg in drawn) for row in range(10)]
+    assert times == [3] * 10  # fresh, settled, and in the whole picture
+
+
+def test_the_gif_of_a_long_search_scrolls_and_does_not_shrink(scene):
+    long = scene(text=f"{TEXT} " * 6, beam=2)
+    whole = ElementTree.fromstring(alone.as_svg(long, "search"))
+    gif = Image.open(io.BytesIO(alone.as_gif(long, "search")))
+    assert int(whole.get("width")) * 0.8 > gif.width == gifs.FRAME_WIDTH
+    assert gif.height == pytest.approx(0.8 * int(whole.get("height")), abs=1)
+    gif.seek(gif.n_frames - 1)
+    assert np.array(gif.convert("L"))[:, -60:].min() < 200  # the end is in view
 
 
 def test_a_saved_picture_names_its_edits(scene):

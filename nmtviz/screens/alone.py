@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from nmtviz.errors import UserError
-from nmtviz.figures import alignment, compare, guesses, links, stills, tree
+from nmtviz.figures import alignment, compare, gifs, guesses, links, tree
 from nmtviz.figures.document import document
 from nmtviz.figures.markup import Html, el, join
 from nmtviz.figures.stills import Still
@@ -37,10 +37,8 @@ def as_svg(scene: Scene, figure: Figure) -> str:
 
 
 def as_gif(scene: Scene, figure: Figure) -> bytes:
-    still = _still(scene, figure)
-    if figure == "search":
-        return still.gif(stills.step_by_step(1 + max(node.step for node in scene.translation.tree)))
-    return still.gif(stills.word_by_word(len(scene.guess.words) - (figure == "links")))
+    play = gifs.STEP_BY_STEP if figure == "search" else gifs.WORD_BY_WORD
+    return gifs.gif(_still(scene, figure), play)
 
 
 def _still(scene: Scene, figure: Figure) -> Still:
