@@ -4,13 +4,15 @@ from random import Random
 
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 from support import SHOUTED, TINY, TOP, Parsed, toy_chinese
 
 from nmtviz import Edits
 from nmtviz.corpus import names, noise, numbers
 from nmtviz.corpus.grammar import grammar_of
 from nmtviz.decoding.translator import Translator
-from nmtviz.figures import answer, marking
+from nmtviz.figures import answer, layout, marking
 from nmtviz.lesson import examples, languages
 from nmtviz.lesson.growing import stages
 from nmtviz.model.building import build
@@ -78,6 +80,34 @@ def test_pinyin_reads_a_character_as_its_word_does(untrained):
     assert chinese.pinyin("银行A行走") == ["yín", "háng", "", "xíng", "zǒu"]
     guess = untrained.force("Tom", "Tom在学校。").hypotheses[0]
     assert Parsed(answer.pinyin(guess)).text.split() == ["Tom", "zài", "xuéxiào", "。"]
+
+
+@pytest.mark.parametrize(
+    ("text", "character", "syllables"),
+    [
+        ("她的头发很长，孩子长得快。", "长", "cháng zhǎng"),
+        ("校长坐在长椅上。", "长", "zhǎng cháng"),
+        ("我得跑得快，才能得到它。", "得", "děi de dé"),
+        ("他慢慢地坐在地上。", "地", "de dì"),
+        ("我只想要3只猫。", "只", "zhǐ zhī"),
+        ("他还没还钱。", "还", "hái huán"),
+        ("教授教我们。", "教", "jiào jiāo"),
+    ],
+)
+def test_pinyin_reads_a_character_as_its_sentence_does(text, character, syllables):
+    read = zip(text, chinese.pinyin(text), strict=True)
+    assert [said for each, said in read if each == character] == syllables.split()
+
+
+def test_a_picture_reads_each_word_beside_its_neighbours():
+    words = ["他", "长", "得", "高", ",", "路", "很", "长", "[end]"]
+    for boxes in (layout.row(words, 900, 0, 0), layout.down((words, words)).targets):
+        assert "|".join(box.said for box in boxes) == "tā|zhǎng|de|gāo||lù|hěn|cháng|"
+
+
+@given(st.text("长得地只 a\n，3𠀀〇々\u3000", max_size=8))
+def test_pinyin_has_an_entry_for_every_character(text):
+    assert len(chinese.pinyin(text)) == len(text)
 
 
 def test_lengths_stages_and_differences_count_words():

@@ -8,6 +8,7 @@ from nmtviz.figures import layout
 from nmtviz.figures.layout import LINE, Box, Point
 from nmtviz.figures.markup import ATTENTION, EM, Html, el, join, svg
 from nmtviz.lesson.heads import Head
+from nmtviz.text.chinese import pinyin_of_each
 
 FAINTEST = 0.05
 RISE = 150  # of the highest arc
@@ -47,8 +48,10 @@ def _across(head: Head, width: float, rise: float) -> Html:
         step = max(SLANTED_STEP, (width - left) / len(own))
         xs = [left + step * (place + 0.5) for place in range(len(own))]
         boxes = [
-            Box(layout.label(word), x - wide / 2 - 6, base + 4, wide, (x, base))
-            for word, x, wide in zip(head.line, xs, own, strict=True)
+            Box(layout.label(word), x - wide / 2 - 6, base + 4, wide, (x, base), said)
+            for word, said, x, wide in zip(
+                head.line, pinyin_of_each(head.line), xs, own, strict=True
+            )
         ]
         width, height, turned = left + step * len(own), 0.77 * max(own) + EM, -SLANT
     curves = _curves(head, [box.anchor[0] for box in boxes], lambda x, up: (x, base - up), rise)
@@ -58,10 +61,10 @@ def _across(head: Head, width: float, rise: float) -> Html:
 
 def _down(head: Head) -> Html:
     edge, rise = max(map(layout.width_of, head.line)), RISE
-    boxes = []
+    boxes, said = [], pinyin_of_each(head.line)
     for place, word in enumerate(head.line):
         y, wide = LINE * (place + 0.5), layout.width_of(word)
-        boxes.append(Box(layout.label(word), edge - wide / 2, y, wide, (edge, y)))
+        boxes.append(Box(layout.label(word), edge - wide / 2, y, wide, (edge, y), said[place]))
     curves = _curves(head, [box.y for box in boxes], lambda y, out: (edge + out, y), rise)
     return svg("down arcs", edge + rise + 10, LINE * len(boxes), curves, _words(head, boxes, 0))
 

@@ -8,6 +8,7 @@ from nmtviz.figures.markup import ATTENTION, FIXED_VECTOR, NEUTRAL, Html, el, jo
 from nmtviz.lesson.naming import setting
 from nmtviz.lesson.wording import counted
 from nmtviz.model.config import ModelConfig
+from nmtviz.text.chinese import pinyin_of_each
 
 MOST_WORDS = 5
 WIDTH, CAPTIONS = 400, 190  # of the network, and of the words beside it
@@ -80,12 +81,12 @@ def _spaced(words: Sequence[str], y: float, anchor_y: float) -> list[Box]:
     """Equal columns, since each word has a cell of its own."""
     shown = [*words[: MOST_WORDS - 1], "…"] if len(words) > MOST_WORDS else words
     step = WIDTH / len(shown)
-    boxes = []
+    boxes, said = [], pinyin_of_each(shown)
     for place, word in enumerate(shown):
         while layout.width_of(word) > step and len(word) > 2:
             word = word[:-2] + "…"
         x = step * (place + 0.5)
-        boxes.append(Box(word, x, y, step, (x, anchor_y)))
+        boxes.append(Box(word, x, y, step, (x, anchor_y), said[place]))
     return boxes
 
 

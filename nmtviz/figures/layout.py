@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from nmtviz.figures.markup import EM, Html, el, text_width
-from nmtviz.text import chinese
+from nmtviz.text.chinese import pinyin_of_each
 
 LINE = 32  # the height of a word's box
 PADDING = 7  # added to its width
@@ -28,6 +28,7 @@ class Box(NamedTuple):
     y: float
     width: float
     anchor: Point  # where curves meet it
+    said: str = ""  # in pinyin
 
     def drawn(self, classes: str, *more: Any, **attributes: Any) -> Html:
         frame = {"x": self.x - self.width / 2, "y": self.y - LINE / 2, "width": self.width}
@@ -43,14 +44,14 @@ class Box(NamedTuple):
 
     def _pinyin(self) -> Html | None:
         """Under the word, unless the curves leave from there. The page shows it on request."""
-        if not (said := "".join(chinese.pinyin(self.label))):
+        if not self.said:
             return None
         if self.anchor[1] == self.y:  # in a column, where the next word is close
             size, y = 11, self.y + 19
         else:
             size, y = 13, self.y + (24 if self.anchor[1] < self.y else -15)
         place = {"x": self.x, "y": y, "text_anchor": "middle"}
-        return el("text", "pinyin", said, font_size=size, display="none", **place)
+        return el("text", "pinyin", self.said, font_size=size, display="none", **place)
 
     def rule(self, below_centre: float, **style: Any) -> Html:
         """A line through or under the word."""
@@ -92,8 +93,8 @@ def row(words: Sequence[str], width: float, y: float, anchor_y: float) -> list[B
     ends = accumulate(own + slack for own in widths)
     centres = [end - (own + slack) / 2 for end, own in zip(ends, widths, strict=True)]
     return [
-        Box(label(word), x, y, own, (x, anchor_y))
-        for word, x, own in zip(words, centres, widths, strict=True)
+        Box(label(word), x, y, own, (x, anchor_y), said)
+        for word, said, x, own in zip(words, pinyin_of_each(words), centres, widths, strict=True)
     ]
 
 
@@ -143,9 +144,10 @@ def down(sides: Sides) -> Layout:
 
     def column(words: Sequence[str], edge: float, outwards: int) -> list[Box]:
         ys = [height * (place + 0.5) / len(words) for place in range(len(words))]
+        each = zip(words, pinyin_of_each(words), map(width_of, words), ys, strict=True)
         return [
-            Box(label(word), edge + outwards * width_of(word) / 2, y, width_of(word), (edge, y))
-            for word, y in zip(words, ys, strict=True)
+            Box(label(word), edge + outwards * own / 2, y, own, (edge, y), said)
+            for word, said, own, y in each
         ]
 
     sources, targets = column(sides[0], left, -1), column(sides[1], left + DOWN_GAP, 1)

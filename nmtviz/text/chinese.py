@@ -3,12 +3,17 @@
 Each library takes a moment to load, so none is imported until Chinese is met.
 """
 
+import tomllib
 from collections import Counter
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import chain, islice
+from pathlib import Path
 
 import regex
 
 CHARACTERS = regex.compile(r"\p{Han}+")
+_RUNS = regex.compile(r"\p{Han}+|\P{Han}+")
 _EVERYDAY_BLOCK = range(0x4E00, 0xA000)
 STRAY = 0.02  # a corpus that has a traditional form this seldom is in simplified characters
 
@@ -28,18 +33,43 @@ def is_one_word(text: str) -> bool:
 
 def pinyin(text: str) -> list[str]:
     """A syllable for each character of `text`, as it is read there. Empty for other scripts."""
-    syllables = [""] * len(text)
-    for run in CHARACTERS.finditer(text):
-        syllables[run.start() : run.end()] = _syllables(run[0])
-    return syllables
+    return list(_syllables(text)) if CHARACTERS.search(text) else [""] * len(text)
 
 
-@lru_cache(maxsize=4096)
-def _syllables(characters: str) -> list[str]:
-    from pypinyin import Style, lazy_pinyin
+def pinyin_of_each(parts: Sequence[str]) -> list[str]:
+    """For the words of one sentence, each read beside its neighbours."""
+    syllables = iter(pinyin("".join(parts)))
+    return ["".join(islice(syllables, len(part))) for part in parts]
 
-    syllables = lazy_pinyin(words(characters), Style.TONE)
-    return syllables if len(syllables) == len(characters) else [""] * len(characters)
+
+@lru_cache(maxsize=1024)
+def _syllables(text: str) -> tuple[str, ...]:
+    cut: list[str] = []
+    for run in _RUNS.findall(text.replace(" ", "_")):
+        cut += words(run) if CHARACTERS.match(run) else [run]
+    spaced, ruled = f" {' '.join(cut)} ", dict[int, str]()
+    for pattern, syllable in _rules():
+        for found in pattern.finditer(spaced):
+            ruled.setdefault(found.start(), syllable)
+    places = (place for place, character in enumerate(spaced) if character != " ")
+    return tuple(
+        ruled.get(place, readings[0]) if readings[1:] else readings[0]
+        for place, readings in zip(places, chain(*map(_readings, cut)), strict=True)
+    )
+
+
+def _readings(word: str) -> list[list[str]]:
+    """Those that each character can have in `word`, the commonest first."""
+    import pypinyin
+
+    found = pypinyin.pinyin(word, heteronym=True, errors="ignore")
+    return found if len(found) == len(word) else [[""]] * len(word)
+
+
+@cache
+def _rules() -> list[tuple[regex.Pattern[str], str]]:
+    table = tomllib.loads(Path(__file__).with_name("pinyin.toml").read_text(encoding="utf-8"))
+    return [(regex.compile(pattern), syllable) for pattern, syllable in table["rules"]]
 
 
 def simplifications(word_counts: Counter[str]) -> dict[str, str]:
