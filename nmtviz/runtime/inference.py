@@ -1,7 +1,6 @@
 """Turns a plain model into one that translates fast on a CPU."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 import torch
@@ -9,7 +8,6 @@ from torch import Tensor, nn
 
 from nmtviz.model.cells import GRU
 from nmtviz.model.dropout import Dropout
-from nmtviz.model.embedding import Embedding
 from nmtviz.model.encoder import RNN
 from nmtviz.runtime import apple
 from nmtviz.runtime.packing import PackedLinear
@@ -36,8 +34,6 @@ def for_inference[M: nn.Module](model: M, bfloat16: bool = False) -> M:
             )
         if isinstance(module, RNN) and isinstance(module.f, GRU):
             return LibraryGRU(module, model.get_submodule(name))
-        if isinstance(module, Embedding):
-            return EmbeddingTable(module)
         if isinstance(module, nn.Tanh):
             return NumPyTanh()
         if isinstance(module, Dropout):
@@ -64,24 +60,6 @@ def _skip_bookkeeping(module: nn.Module) -> None:
 @cache
 def _called_directly(kind: type[nn.Module]) -> type[nn.Module]:
     return type(kind.__name__, (kind,), {"__call__": kind.forward})
-
-
-class EmbeddingTable(nn.Module):
-    """A piece's embedding depends on the piece alone, so it is looked up and not computed."""
-
-    def __init__(self, embedding: Embedding) -> None:
-        super().__init__()
-        self.embedding = embedding
-        self._table: Tensor | None = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"_table": None}  # a copy makes its own table
-
-    def forward(self, pieces: Tensor, forms: Tensor | None = None) -> Tensor:
-        if self._table is None:
-            self._table = self.embedding(torch.arange(self.embedding.E.num_embeddings)).detach()
-        embedded = torch.embedding(self._table, pieces)
-        return embedded if forms is None else embedded + self.embedding.forms(forms)
 
 
 class NumPyTanh(nn.Module):
