@@ -24,8 +24,8 @@ def load(
 ) -> "Translator":  # noqa: UP037
     """Loads a model by name or path, on `device` or else the best one there is.
 
-    Every number in a result is computed in float32. Only `texts`, given many texts, uses bfloat16
-    on a CPU that multiplies it natively, unless `exact` is set.
+    Every number in a result is computed in float32. Only `texts`, given many texts, rounds some
+    products on a CPU, unless `exact` is set.
     """
     from nmtviz.decoding.translator import Translator  # torch takes a second to import
 

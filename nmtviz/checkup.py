@@ -201,7 +201,7 @@ def _load(name: str, device: torch.device) -> Translator:
     """Even on a device that has failed its self-check, to show what else goes wrong there."""
     stored = checkpoint.load(files.model_file(name))
     stored.network.to(device)
-    return Translator(stored, devices.gains_from_bfloat16(device))
+    return Translator(stored, rounded=True)
 
 
 def _gap(one: Translation, other: Translation) -> float:

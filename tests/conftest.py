@@ -44,7 +44,7 @@ def in_each_precision(request, bundled):
 
     @cache
     def load(name):
-        translator = Translator(bundled(name).stored, bfloat16=request.param == "bfloat16")
+        translator = Translator(bundled(name).stored, rounded=request.param == "bfloat16")
         translator.fast = translator.rounded
         return translator
 

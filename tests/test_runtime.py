@@ -76,7 +76,7 @@ def test_every_parameter_learns(config):
 def test_making_a_twin_leaves_the_plain_model_as_it_was():
     network = untrained().network
     before = repr(network), [type(module) for module in network.modules()], network.training
-    for_inference(network, bfloat16=True), for_training(network, compiled=False)
+    for_inference(network, rounded=True, bfloat16=True), for_training(network, compiled=False)
     assert (repr(network), [type(m) for m in network.modules()], network.training) == before
 
 
@@ -110,14 +110,17 @@ def test_avx512_alone_is_no_reason_for_bfloat16(monkeypatch, abilities):
     assert devices.gains_from_bfloat16(devices.CPU) == any(abilities.values())
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
 @pytest.mark.parametrize("kernels", ["all", "public"])
 @settings(max_examples=5)
 @given(seed=st.integers(0, 99), rows=st.integers(1, 9))
-def test_the_rounded_readout_is_close_to_the_plain_one(english, kernels, seed, rows):
+def test_the_rounded_readout_is_close_to_the_plain_one(english, kernels, dtype, seed, rows):
     layer = english.network.readout.E
     x = torch.randn(rows, layer.in_features, generator=torch.Generator().manual_seed(seed))
     with pytest.MonkeyPatch.context() as patch, torch.inference_mode():
         if kernels == "public":
             patch.setattr(packing, "_works", lambda *_: False)
-        rounded, plain = packing.PackedLinear(layer, torch.bfloat16, torch.bfloat16)(x), layer(x)
+        rounded, plain = packing.PackedLinear(layer, dtype, coarse=True)(x), layer(x)
     assert (rounded - plain).abs().max() < 0.02 * plain.abs().max()
+    if dtype == torch.float32:  # and its best scores are the true ones
+        torch.testing.assert_close(rounded.topk(3).values, plain.topk(3).values)

@@ -6,7 +6,7 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import AWKWARD, CHOICES, MENU, PROBES, needs_bfloat16, untrained, vocabulary
+from support import AWKWARD, CHOICES, MENU, PROBES, untrained, vocabulary
 
 from nmtviz import Edits, UserError
 from nmtviz.decoding import search
@@ -54,11 +54,11 @@ def test_the_bundled_model_does_too(bundled, exact):
             assert_same(guess, translator.force(text, guess.pieces).hypotheses[0])
 
 
-def test_where_bfloat16_is_on_no_weight_moves_and_probabilities_add_up(english):
+def test_where_rounding_is_on_no_weight_moves_and_probabilities_add_up(english):
     phrases = ["very ", "the red car and ", "I know that you know that ", "1 2 3 "]
     texts = [phrase * count for phrase in phrases for count in (2, 7, 15)]
     texts += [*AWKWARD, *MENU.values()]
-    for result in Translator(english.stored, bfloat16=True).translate_many(texts, 2, pieces=True):
+    for result in Translator(english.stored, rounded=True).translate_many(texts, 2, pieces=True):
         guess, source = result.hypotheses[0], english.encode(result.source)
         (plain,) = force(english.network, [source], [Encoded("", guess.pieces)])
         expected = Labels(source, by_piece=True).total(plain.weights, axis=1)
@@ -70,8 +70,7 @@ def test_where_bfloat16_is_on_no_weight_moves_and_probabilities_add_up(english):
         assert max(sum(a.probability for a in row) for row in guess.alternatives) <= 1 + 1e-5
 
 
-@needs_bfloat16
-def test_bfloat16_chooses_translations_that_are_as_good(english):
+def test_rounding_chooses_translations_that_are_as_good(english):
     ours = [*MENU.values(), *examples.TOUR.values(), *(source for source, _ in PROBES)]
     texts = [text for text in ours if len(text) < 100]
     assert len(texts) >= MANY_TEXTS

@@ -20,7 +20,7 @@ from nmtviz.text.labels import Encoded
 from nmtviz.text.pieces import END, PAD, START
 
 STILL_WORTH_KEEPING = 0.9  # finished sentences leave together, once fewer than this share go on
-SCORED_AT_ONCE = 48  # hypotheses, so that their scores for every piece stay in a CPU's cache
+SCORED_AT_ONCE = 128  # hypotheses, so that their scores for every piece stay in a CPU's cache
 
 
 def length_limit(source: Encoded) -> int:

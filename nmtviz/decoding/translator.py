@@ -29,20 +29,21 @@ from nmtviz.store.checkpoint import Checkpoint
 from nmtviz.text.labels import Encoded, Labels, split_at_spaces
 from nmtviz.text.pieces import END
 
-MANY_TEXTS = 16  # from which arithmetic is the cost and bfloat16 pays
+MANY_TEXTS = 16  # from which arithmetic is the cost and rounding pays
 
 
 class Translator:
     """A loaded model. It keeps nothing about a sentence, so threads can share it."""
 
-    def __init__(self, stored: Checkpoint, bfloat16: bool = False) -> None:
+    def __init__(self, stored: Checkpoint, rounded: bool = False) -> None:
         self.stored, self.vocabulary, self.card = stored, stored.vocabulary, stored.card
         self.network = stored.network  # the plain model, to read and to copy
         self.config = stored.network.config
         self.device = device_of(self.network)
         with apple.turn(self.device):
             self.fast = for_inference(self.network)  # its twin, which does the work in float32
-            self.rounded = for_inference(self.network, bfloat16=True) if bfloat16 else self.fast
+            bfloat16 = devices.gains_from_bfloat16(self.device)
+            self.rounded = for_inference(self.network, True, bfloat16) if rounded else self.fast
         self.map: Callable[..., Iterable[Any]] = map  # an executor's runs batches side by side
 
     @classmethod
@@ -50,7 +51,7 @@ class Translator:
         stored, chosen = checkpoint.load(path), devices.pick(device)
         with apple.turn(chosen), devices.enough_memory("Use the CPU."):
             stored.network.to(chosen)
-        return cls(stored, bfloat16=not exact and devices.gains_from_bfloat16(chosen))
+        return cls(stored, rounded=not exact)
 
     def translate(
         self,

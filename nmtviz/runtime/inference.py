@@ -16,22 +16,21 @@ from nmtviz.runtime.swapping import swap, twin
 WORTH_PACKING = 2**13  # numbers in a matrix
 
 
-def for_inference[M: nn.Module](model: M, bfloat16: bool = False) -> M:
+def for_inference[M: nn.Module](model: M, rounded: bool = False, bfloat16: bool = False) -> M:
     """A twin of `model` for its present weights. Make another after they change.
 
-    With `bfloat16`, large products are rounded. That is good enough to choose a translation, and
-    not to show its numbers: a repeated phrase can move an attention weight by 0.08.
+    With `rounded`, the readout multiplies whole numbers, and with `bfloat16` too, the other large
+    layers use that. It is good enough to choose a translation, and not to show its numbers: a
+    repeated phrase can move an attention weight by 0.08.
     """
     fast = twin(model).eval()
+    dtype = torch.bfloat16 if bfloat16 else torch.float32
 
     def faster(name: str, module: nn.Module) -> nn.Module | None:
         if isinstance(module, nn.Linear) and module.weight.numel() >= WORTH_PACKING:
-            if not bfloat16 or ".attention." in name:  # only small differences in scores count
-                return PackedLinear(module, torch.float32, torch.float32)
-            is_huge = name == "readout.E"  # a score for every piece, too many to convert back
-            return PackedLinear(
-                module, torch.bfloat16, torch.bfloat16 if is_huge else torch.float32
-            )
+            if not rounded or ".attention." in name:  # only small differences in scores count
+                return PackedLinear(module)
+            return PackedLinear(module, dtype, coarse=name == "readout.E")  # most of the arithmetic
         if isinstance(module, RNN) and isinstance(module.f, GRU):
             return LibraryGRU(module, model.get_submodule(name))
         if isinstance(module, nn.Tanh):

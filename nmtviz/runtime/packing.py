@@ -12,19 +12,27 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from nmtviz.runtime.topk import likeliest
+
 Product = Callable[[Tensor], Tensor]
 Kernel = Callable[[Tensor, Tensor | None], Product]  # from a weight and a bias
 INT8_MAX, BYTE_MAX = 127, 255
 TINY = 1e-12  # in place of a scale of zero
+REDONE = 8
 TYPICAL_ROWS = 8  # the layout suits a beam; a whole batch loses nothing by it
 
 
 class PackedLinear(nn.Module):
-    """`layer` for inference on the CPU, multiplying in `dtype` and answering in `answer`."""
+    """`layer` for inference on the CPU, multiplying in `dtype`.
 
-    def __init__(self, layer: nn.Linear, dtype: torch.dtype, answer: torch.dtype) -> None:
+    With `coarse`, it multiplies whole numbers if it can, and its answer stays in `dtype`.
+    """
+
+    def __init__(
+        self, layer: nn.Linear, dtype: torch.dtype = torch.float32, coarse: bool = False
+    ) -> None:
         super().__init__()
-        self.layer, self.dtype, self.answer = layer, dtype, answer
+        self.layer, self.dtype, self.coarse = layer, dtype, coarse
         self._product: Product | None = None
 
     def __getstate__(self) -> dict[str, Any]:
@@ -36,14 +44,17 @@ class PackedLinear(nn.Module):
         return self._product(x)
 
     def _packed(self) -> Product:
-        weight, dtype, answer = self.layer.weight.detach(), self.dtype, self.answer
+        weight, dtype = self.layer.weight.detach(), self.dtype
         bias = None if self.layer.bias is None else self.layer.bias.detach()
         if dtype == torch.float32:
+            if self.coarse and _works(_seven_bit) and _is_int8(weight):
+                return _best_redone(_seven_bit(weight, bias), weight, bias)
             kernel = _fbgemm if _works(_fbgemm) and _is_int8(weight) else packed
             return kernel(weight, bias)
-        if answer == torch.bfloat16 and _works(_eight_bit) and _is_int8(weight):
+        if self.coarse and _works(_eight_bit) and _is_int8(weight):
             return _eight_bit(weight, bias)
         product = packed(weight.to(dtype), None if bias is None else bias.to(dtype))
+        answer = dtype if self.coarse else torch.float32
         return lambda x: product(x.to(dtype)).to(answer)
 
 
@@ -82,32 +93,41 @@ def _fbgemm(weight: Tensor, bias: Tensor | None) -> Product:
 
 
 def _eight_bit(weight: Tensor, bias: Tensor | None) -> Product:
-    """Rounds its input to 256 levels, which costs about as much as its answer's bfloat16 does."""
+    return _whole_numbers(weight, bias, BYTE_MAX, torch.bfloat16)
+
+
+def _seven_bit(weight: Tensor, bias: Tensor | None) -> Product:
+    """AVX2 adds each two products in 16 bits, which an eighth would overflow."""
+    return _whole_numbers(weight, bias, INT8_MAX, torch.float32)
+
+
+def _whole_numbers(weight: Tensor, bias: Tensor | None, top: int, answer: torch.dtype) -> Product:
+    """Rounds its input to the levels from 0 to `top`."""
     scales = _scales(weight)
     matrix = torch.ops.onednn.qlinear_prepack((weight / scales[:, None]).round().char(), None)
     unshifted = torch.zeros_like(scales, dtype=torch.long)
+    multiply = torch.ops.onednn.qlinear_pointwise
 
     def product(x: Tensor) -> Tensor:
         low, high = min(0.0, float(x.min())), max(TINY, float(x.max()))
-        step = (high - low) / BYTE_MAX
+        step = (high - low) / top
         zero = round(-low / step)
-        levels = (x / step + zero).round().clamp(0, BYTE_MAX).byte()
-        answer: Tensor = torch.ops.onednn.qlinear_pointwise(
-            levels,
-            step,
-            zero,
-            matrix,
-            scales,
-            unshifted,
-            bias,
-            1.0,
-            0,
-            torch.bfloat16,
-            "none",
-            [],
-            "",
+        levels = (x / step + zero).round().clamp(0, top).byte()
+        return multiply(
+            levels, step, zero, matrix, scales, unshifted, bias, 1.0, 0, answer, "none", [], ""
         )
-        return answer
+
+    return product
+
+
+def _best_redone(rough: Product, weight: Tensor, bias: Tensor | None) -> Product:
+    """Only a row's highest scores decide a search, so those are worked out again exactly."""
+
+    def product(x: Tensor) -> Tensor:
+        scores = rough(x)
+        _, best = likeliest(scores, REDONE)
+        exact = (torch.embedding(weight, best) @ x[..., None]).squeeze(-1)
+        return scores.scatter_(-1, best, exact if bias is None else exact + bias[best])
 
     return product
 

@@ -76,7 +76,7 @@ def device(file: ModelFile) -> tuple[str, str]:
 
 @lru_cache(maxsize=MOST_MODELS)
 def _loaded(file: ModelFile) -> Translator:
-    return nmtviz.load(file.path)
+    return nmtviz.load(file.path, exact=True)
 
 
 def _settle() -> None:
