@@ -20,7 +20,6 @@ from nmtviz.text.labels import Encoded
 from nmtviz.text.pieces import END, PAD, START
 
 STILL_WORTH_KEEPING = 0.9  # finished sentences leave together, once fewer than this share go on
-SCORED_AT_ONCE = 128  # hypotheses, so that their scores for every piece stay in a CPU's cache
 
 
 def length_limit(source: Encoded) -> int:
@@ -91,9 +90,6 @@ def _offers(
     readout: Callable[[Tensor], Tensor], features: Tensor, step: int, width: int, rules: Constraints
 ) -> Sequence[Tensor]:
     """The likeliest next pieces' log-probabilities, those pieces, and a forced piece's."""
-    if len(features) > SCORED_AT_ONCE and features.is_cpu:
-        parts = (_offers(readout, f, step, width, rules) for f in features.split(SCORED_AT_ONCE))
-        return [torch.cat(each) for each in zip(*parts, strict=True)]
     log_p = readout(features)  # (hypotheses, pieces)
     # No special piece is written, and no translation is empty.
     log_p.narrow(-1, 0, END if step else END + 1).fill_(-inf)

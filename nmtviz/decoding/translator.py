@@ -43,7 +43,7 @@ class Translator:
         with apple.turn(self.device):
             self.fast = for_inference(self.network)  # its twin, which does the work in float32
             bfloat16 = devices.gains_from_bfloat16(self.device)
-            self.rounded = for_inference(self.network, True, bfloat16) if rounded else self.fast
+            self.rounded = for_inference(self.network, rounded, bfloat16) if rounded else self.fast
         self.map: Callable[..., Iterable[Any]] = map  # an executor's runs batches side by side
 
     @classmethod

@@ -18,7 +18,7 @@ Product = Callable[[Tensor], Tensor]
 Kernel = Callable[[Tensor, Tensor | None], Product]  # from a weight and a bias
 INT8_MAX, BYTE_MAX = 127, 255
 TINY = 1e-12  # in place of a scale of zero
-REDONE = 8
+REDONE = 8  # scores in each row, a few more than the usual beam keeps
 TYPICAL_ROWS = 8  # the layout suits a beam; a whole batch loses nothing by it
 
 
