@@ -12,6 +12,7 @@ from itertools import accumulate, product
 from pathlib import Path
 
 import openpyxl
+import psutil
 import pytest
 import torch
 
@@ -103,6 +104,13 @@ def workbook(*sheets):
             sheet.append(row)
     book.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def wait_for(condition, seconds=90):

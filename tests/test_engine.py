@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
-from support import TOP, wait_for
+from support import TOP, has_ended, wait_for
 
 import nmtviz
 from nmtviz.store.shelf import ModelFile
@@ -56,11 +56,4 @@ def test_it_ends_when_the_server_is_killed():
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as server:
         child = psutil.Process(int(server.stdout.readline()))
         child.parent().kill()
-
-    def has_ended():
-        try:
-            return child.status() == psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return True
-
-    wait_for(has_ended)
+    wait_for(lambda: has_ended(child))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import psutil
 import pytest
-from support import TOP, small_recipe, wait_for
+from support import TOP, has_ended, small_recipe, wait_for
 
 from nmtviz.errors import UserError
 from nmtviz.store import checkpoint, files
@@ -69,7 +69,7 @@ def test_the_worker_saves_and_ends_when_the_app_is_killed():
             (worker,) = workers(app.pid)
         finally:
             app.kill()
-    wait_for(lambda: not worker.is_running() or worker.status() == "zombie")
+    wait_for(lambda: has_ended(worker))
     assert checkpoint.load(files.model_file("dates-1-attention")).card.tokens > 0
 
 
