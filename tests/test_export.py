@@ -68,6 +68,14 @@ def test_the_gif_of_a_long_search_scrolls_and_does_not_shrink(scene):
     assert np.array(gif.convert("L"))[:, -60:].min() < 200  # the end is in view
 
 
+def test_a_gif_that_scrolls_names_its_edits_to_the_end(scene):
+    edited = scene(text=f"{TEXT} " * 7, beam=2, hide=(4,))
+    gif = Image.open(io.BytesIO(alone.as_gif(edited, "search")))
+    first, *_, last = (np.array(f.convert("L"))[-28:] < 128 for f in ImageSequence.Iterator(gif))
+    assert gif.width == gifs.FRAME_WIDTH
+    assert (first & last).sum() > 0.8 * first.sum() > 0
+
+
 def test_a_saved_picture_names_its_edits(scene):
     edited = scene(text=TEXT, hide=(4,))
     for saved in (alone.as_svg(edited, "links"), unpacked(alone.as_html(edited, "links"))[0]):

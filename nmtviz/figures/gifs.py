@@ -44,7 +44,7 @@ STEP_BY_STEP = Play(_guess_steps, ".node{opacity:1}", ".lit rect{fill-opacity:0}
 
 def gif(still: Still, play: Play) -> bytes:
     """A frame for each step, and then a rest on the whole picture."""
-    frames = (_in_view(frame.convert("RGB")) for frame in _frames(still, play))
+    frames = (_in_view(frame.convert("RGB"), still) for frame in _frames(still, play))
     first, *rest = (frame.quantize(method=Image.Quantize.FASTOCTREE) for frame in frames)
     pace = QUICK_STEP_MS if len(rest) > MANY_STEPS else STEP_MS
     durations = [pace] * len(rest) + [REST_MS]
@@ -72,13 +72,16 @@ def _frames(still: Still, play: Play) -> Iterator[Image.Image]:
     yield _pixels(still.svg(), zoom)
 
 
-def _in_view(frame: Image.Image) -> Image.Image:
-    """Of a frame that is too wide, the part up to the last thing drawn."""
+def _in_view(frame: Image.Image, still: Still) -> Image.Image:
+    """Of a frame that is too wide, the part up to the last thing drawn. The footnote stays put."""
     if frame.width <= FRAME_WIDTH:
         return frame
-    _, _, drawn_to, _ = ImageChops.invert(frame).getbbox() or (0, 0, 0, 0)
+    drawing = frame.crop((0, 0, frame.width, round(frame.height * still.bottom / still.height)))
+    _, _, drawn_to, _ = ImageChops.invert(drawing).getbbox() or (0, 0, 0, 0)
     right = min(frame.width, max(FRAME_WIDTH, drawn_to + MARGIN))
-    return frame.crop((right - FRAME_WIDTH, 0, right, frame.height))
+    view = frame.crop((0, 0, FRAME_WIDTH, frame.height))
+    view.paste(drawing, (FRAME_WIDTH - right, 0))
+    return view
 
 
 def _pixels(svg: str, zoom: float) -> Image.Image:

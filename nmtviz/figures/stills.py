@@ -18,16 +18,16 @@ class Still:
     def __init__(self, markup: str, note: str = "", pinyin: bool = False) -> None:
         found = _DRAWING.search(without_plotly(markup))
         assert found
-        self.drawing, self._bottom = _for_xml(found[3]), int(found[2]) + MARGIN
+        self.drawing, self.bottom = _for_xml(found[3]), int(found[2]) + MARGIN
         self._style = _COLOURS + (".pinyin{display:inline}" if pinyin else "")
         self.width = int(found[1]) + 2 * MARGIN
         self._note = textwrap.wrap(_for_xml(note), max(1, int(self.width / (0.6 * NOTE_SIZE))))
-        self.height = self._bottom + MARGIN + round(1.5 * NOTE_SIZE * len(self._note))
+        self.height = self.bottom + MARGIN + round(1.5 * NOTE_SIZE * len(self._note))
 
     def svg(self, only: str | None = None) -> str:
         """With `only`, that part of the drawing stands for the whole."""
         note = (
-            el("text", "", line, y=self._bottom + 1.5 * NOTE_SIZE * number, font_size=NOTE_SIZE)
+            el("text", "", line, y=self.bottom + 1.5 * NOTE_SIZE * number, font_size=NOTE_SIZE)
             for number, line in enumerate(self._note, 1)
         )
         paper = el("rect", "", x=-MARGIN, y=-MARGIN, width="100%", height="100%", fill="white")
