@@ -91,6 +91,7 @@ def test_pinyin_reads_a_character_as_its_word_does(untrained):
         ("他慢慢地坐在地上。", "地", "de dì"),
         ("我只想要3只猫。", "只", "zhǐ zhī"),
         ("他还没还钱。", "还", "hái huán"),
+        ("这是第一个，也是第一次。", "一", "yī yī"),
         ("教授教我们。", "教", "jiào jiāo"),
     ],
 )

@@ -5,7 +5,7 @@ Each library takes a moment to load, so none is imported until Chinese is met.
 
 import tomllib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import chain, islice
 from pathlib import Path
@@ -60,10 +60,16 @@ def _syllables(text: str) -> tuple[str, ...]:
 
 def _readings(word: str) -> list[list[str]]:
     """Those that each character can have in `word`, the commonest first."""
+    found = _pypinyin()(word, heteronym=True, errors="ignore")
+    return found if len(found) == len(word) else [[""]] * len(word)
+
+
+@cache
+def _pypinyin() -> Callable[..., list[list[str]]]:
     import pypinyin
 
-    found = pypinyin.pinyin(word, heteronym=True, errors="ignore")
-    return found if len(found) == len(word) else [[""]] * len(word)
+    pypinyin.load_phrases_dict({"第一": [["dì"], ["yī"]]})  # else 第一个 is read as 第 and 一个
+    return pypinyin.pinyin
 
 
 @cache
